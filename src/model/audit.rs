@@ -1,0 +1,1 @@
+//! What auditors work with: samples, ledger matches, search hits and query results.

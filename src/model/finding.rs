@@ -1,0 +1,58 @@
+//! Something about a document that a person should know.
+
+use serde::{Deserialize, Serialize};
+
+use super::DocumentId;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub code: FindingCode,
+    /// Field names, `class`, `line_items`, or a cell as `line_items.2.amount` (rows count from 1).
+    pub fields: Vec<String>,
+    pub message: String,
+    /// The other document of a check across documents.
+    pub related: Option<DocumentId>,
+}
+
+impl Finding {
+    pub fn new(code: FindingCode, fields: &[&str], message: impl Into<String>) -> Self {
+        let fields = fields.iter().map(|&name| name.to_owned()).collect();
+        Self { code, fields, message: message.into(), related: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FindingCode {
+    SumMismatch,
+    LineMismatch,
+    TaxMismatch,
+    DateOrder,
+    InvalidIdentifier,
+    MissingField,
+    AmbiguousDate,
+    UncertainClass,
+    UncertainLines,
+    EmbeddedMismatch,
+    UnreadPage,
+    SkippedContent,
+    GenerationFailed,
+    Duplicate,
+    BankDetailsChanged,
+    PoMismatch,
+}
+
+impl FindingCode {
+    /// Approving over a failed check takes a reason; any other finding is a doubt that a look settles.
+    pub fn is_failed_check(self) -> bool {
+        !matches!(
+            self,
+            Self::AmbiguousDate
+                | Self::UncertainClass
+                | Self::UncertainLines
+                | Self::UnreadPage
+                | Self::SkippedContent
+                | Self::GenerationFailed
+        )
+    }
+}

@@ -1,0 +1,1 @@
+//! Stored documents, what people decide about them, and their history.

@@ -1,0 +1,1 @@
+//! Bytes to pages of words, and pages to pictures.
