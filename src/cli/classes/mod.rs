@@ -1,0 +1,14 @@
+//! The commands for the user's own classes.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::Context;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+pub fn run(command: Command, _context: &Context) -> Result<ExitCode> {
+    match command {}
+}

@@ -1,1 +1,0 @@
-//! Stored documents, what people decide about them, and their history.

@@ -1,0 +1,137 @@
+//! A stored document: where it came from, its record, and what people did with it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Edits;
+use crate::model::{DocumentId, Finding, PageRange, Record};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    /// `DocumentId(0)` for one that was extracted without being stored.
+    pub id: DocumentId,
+    pub source: Source,
+    pub pages: PageRange,
+    pub status: Status,
+    /// The machine's proposal with people's edits applied, and all findings, those across documents included.
+    pub record: Record,
+    pub work: Work,
+    /// Why the file failed and what to do.
+    pub error: Option<String>,
+}
+
+impl Document {
+    /// The findings that an approval must give a reason for.
+    pub fn failed_checks(&self) -> impl Iterator<Item = &Finding> {
+        self.record.findings.iter().filter(|finding| finding.code.is_failed_check())
+    }
+}
+
+/// The file that a document is part of.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Source {
+    /// As it was given to the import. A member of a ZIP or an e-mail is `container/member`.
+    pub path: String,
+    /// The path of the ZIP or e-mail that held it.
+    pub container: Option<String>,
+    /// Empty if the file could not be opened.
+    pub sha256: String,
+    pub page_count: u32,
+    pub batch: String,
+    pub imported_at: String,
+    /// It failed for want of a password.
+    pub needs_password: bool,
+    /// It has scanned pages that OCR has yet to read.
+    pub awaits_ocr: bool,
+}
+
+impl Source {
+    pub fn file_name(&self) -> &str {
+        self.path.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
+/// All that people have done to a document.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Work {
+    pub edits: Edits,
+    pub decision: Option<Decision>,
+    pub note: String,
+    /// Put off until the others are reviewed.
+    pub skipped: bool,
+}
+
+impl Work {
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.decision.as_ref().map(|decision| decision.verdict)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Decision {
+    pub verdict: Verdict,
+    /// The system's user name.
+    pub by: String,
+    /// In UTC, as `2025-03-04T09:30:00Z`, like every time in the store.
+    pub at: String,
+    pub reason: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// By a person who looked at it. Only this teaches.
+    Approved,
+    ApprovedInBulk,
+    Rejected,
+}
+
+impl Verdict {
+    pub fn status(self) -> Status {
+        if self == Self::Rejected { Status::Rejected } else { Status::Approved }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    NeedsReview,
+    /// Nothing is in doubt, but no person has approved it.
+    Ready,
+    Approved,
+    Rejected,
+    Failed,
+}
+
+impl Status {
+    pub const ALL: [Self; 5] = [Self::NeedsReview, Self::Ready, Self::Approved, Self::Rejected, Self::Failed];
+
+    /// As in JSON, exports and SQL.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NeedsReview => "needs_review",
+            Self::Ready => "ready",
+            Self::Approved => "approved",
+            Self::Rejected => "rejected",
+            Self::Failed => "failed",
+        }
+    }
+
+    pub fn title(self) -> String {
+        crate::model::Class::title_of(self.name())
+    }
+
+    /// No decision has been made, and one can be.
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::NeedsReview | Self::Ready)
+    }
+}
+
+impl std::str::FromStr for Status {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|status| status.name() == text);
+        found.ok_or_else(|| format!("a status is one of {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}

@@ -1,0 +1,1 @@
+//! The tables behind checks across documents, search, queries, samples and recorded exports.

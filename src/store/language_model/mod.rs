@@ -1,0 +1,1 @@
+//! The language model's answers, kept so that nothing is asked twice.

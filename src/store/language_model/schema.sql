@@ -1,0 +1,1 @@
+-- Part of the first migration; it runs after ../schema.sql.
