@@ -1,1 +1,69 @@
 //! Bytes to pages of words, and pages to pictures.
+//!
+//! The program reads through a [`Worker`], so that a bad file can harm no more than that process.
+
+mod affine;
+pub mod container;
+mod einvoice;
+mod error;
+mod format;
+mod libraries;
+pub mod limits;
+mod office;
+mod pdf;
+mod raster;
+mod typeset;
+mod worker;
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+pub use error::ReadError;
+pub use format::{Format, format};
+pub use raster::Raster;
+pub use worker::{Stopper, WORKER_ARGUMENT, Worker, serve};
+
+use crate::model::{Page, Reading, TextSource};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options {
+    pub password: Option<String>,
+    /// The folder of the OCR models. Without it, scanned pages come back as [`TextSource::Unread`].
+    pub ocr_models: Option<PathBuf>,
+}
+
+/// How many of a file's pages are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub done: u32,
+    pub pages: u32,
+}
+
+/// Reads a file in this process, with no limit on time or memory. The reading has at least one page.
+pub fn read(bytes: &[u8], options: &Options) -> Result<Reading, ReadError> {
+    read_reporting(bytes, options, &mut |_| ())
+}
+
+fn read_reporting(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progress)) -> Result<Reading, ReadError> {
+    let reading = match format(bytes)? {
+        Format::Pdf => pdf::read(bytes, options, report)?,
+        Format::Picture => return Err(ReadError::UnknownFormat),
+        Format::Docx => office::read_docx(bytes)?,
+        Format::Workbook => office::read_workbook(bytes)?,
+        Format::Text => office::read_csv(bytes)?,
+        Format::Xml => einvoice::read(bytes)?,
+        Format::Zip | Format::Mail | Format::OutlookMail => return Err(ReadError::Container),
+    };
+    limits::check_pages(reading.pages.len())?;
+    Ok(reading)
+}
+
+/// A page of the file as its boxes describe it, upright, at `scale` pixels a point.
+fn render(bytes: &[u8], password: Option<&str>, page: &Page, scale: f32) -> Result<Raster, ReadError> {
+    let scale = scale.min((limits::RENDERED_PIXELS as f32 / (page.width * page.height)).sqrt());
+    match page.source {
+        TextSource::Typeset => typeset::render(page, scale),
+        _ => pdf::render(bytes, password, page.number, page.turn, scale),
+    }
+}

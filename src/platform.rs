@@ -1,1 +1,0 @@
-//! Everything that differs between Linux, Windows and macOS.

@@ -1,0 +1,64 @@
+//! Everything that differs between Linux, Windows and macOS.
+
+use std::fs::{DirBuilder, File, OpenOptions};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use directories::ProjectDirs;
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+pub use system::{
+    exit_at_once, has_display, is_network_share, number_marks, prepare_worker, release_console, resident_bytes,
+    restrain_worker,
+};
+
+/// What the user set for numbers and lists, where the system lets that differ from the region's custom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct NumberMarks {
+    pub decimal_mark: char,
+    pub list_separator: char,
+}
+
+/// The user's folder for the default store and the OCR models. It may not exist yet.
+pub fn data_folder() -> io::Result<PathBuf> {
+    Ok(folders()?.data_local_dir().to_owned())
+}
+
+/// The user's folder for what Vouch can make again. It may not exist yet.
+pub fn cache_folder() -> io::Result<PathBuf> {
+    Ok(folders()?.cache_dir().to_owned())
+}
+
+fn folders() -> io::Result<ProjectDirs> {
+    ProjectDirs::from("", "", "Vouch").ok_or_else(|| io::Error::other("this user has no home folder"))
+}
+
+/// Creates a folder, and those above it, for its owner alone. One that exists stays as it is.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    system::private_folder(DirBuilder::new().recursive(true)).create(path)
+}
+
+/// Creates an empty file for its owner alone; fails with `AlreadyExists` if there is one.
+pub fn create_private_file(path: &Path) -> io::Result<File> {
+    system::private_file(OpenOptions::new().read(true).write(true).create_new(true)).open(path)
+}
+
+/// The region whose way of writing numbers the user follows, such as `de-DE`.
+pub fn locale() -> String {
+    system::number_locale().or_else(sys_locale::get_locale).unwrap_or_else(|| "en-US".to_owned())
+}
+
+/// The name under which the user logged in.
+pub fn user_name() -> String {
+    whoami::username().unwrap_or_else(|_| "unknown".to_owned())
+}
+
+/// Opens a file or folder in the program that the user has for it.
+pub fn open(path: &Path) -> io::Result<()> {
+    let mut opener = std::process::Command::new(system::OPENER).arg(std::path::absolute(path)?).spawn()?;
+    std::thread::spawn(move || opener.wait());
+    Ok(())
+}

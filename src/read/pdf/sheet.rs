@@ -1,0 +1,119 @@
+//! One loaded page of a PDF, with whatever was typed onto it made part of the page.
+
+use pdfium_render::prelude::{FPDF_PAGE, FS_MATRIX, FS_RECTF};
+
+use super::document::{Bindings, Document};
+use crate::model::Turn;
+use crate::read::affine::Affine;
+use crate::read::{Raster, ReadError};
+
+pub const NO_RECT: FS_RECTF = FS_RECTF { left: 0.0, top: 0.0, right: 0.0, bottom: 0.0 };
+pub const NO_MATRIX: FS_MATRIX = FS_MATRIX { a: 1.0, b: 0.0, c: 0.0, d: 1.0, e: 0.0, f: 0.0 };
+
+impl From<FS_MATRIX> for Affine {
+    fn from(FS_MATRIX { a, b, c, d, e, f }: FS_MATRIX) -> Self {
+        Self([a, b, c, d, e, f])
+    }
+}
+
+pub struct Sheet<'a> {
+    pub(super) pdfium: Bindings,
+    pub(super) handle: FPDF_PAGE,
+    document: &'a Document<'a>,
+}
+
+impl<'a> Sheet<'a> {
+    /// Pages count from 1.
+    pub fn load(document: &'a Document<'a>, number: u32) -> Result<Self, ReadError> {
+        let sheet = Self::load_as_stored(document, number)?;
+        if !sheet.has_typed_annotations() {
+            return Ok(sheet);
+        }
+        sheet.flatten();
+        drop(sheet);
+        Self::load_as_stored(document, number)
+    }
+
+    fn load_as_stored(document: &'a Document<'a>, number: u32) -> Result<Self, ReadError> {
+        // SAFETY: the document is open, and outlives the page.
+        let handle = unsafe { document.pdfium.FPDF_LoadPage(document.handle, number as i32 - 1) };
+        if handle.is_null() {
+            return Err(ReadError::damaged("PDF", format!("page {number} is missing or broken")));
+        }
+        Ok(Self { pdfium: document.pdfium, handle, document })
+    }
+
+    fn has_typed_annotations(&self) -> bool {
+        const FREE_TEXT: i32 = 3;
+        const WIDGET: i32 = 20;
+        // SAFETY: the page is loaded, and each annotation is closed after its only use.
+        unsafe {
+            (0..self.pdfium.FPDFPage_GetAnnotCount(self.handle)).any(|index| {
+                let annotation = self.pdfium.FPDFPage_GetAnnot(self.handle, index);
+                let kind = self.pdfium.FPDFAnnot_GetSubtype(annotation);
+                self.pdfium.FPDFPage_CloseAnnot(annotation);
+                matches!(kind, FREE_TEXT | WIDGET)
+            })
+        }
+    }
+
+    /// Changes only the copy in memory, and shows once the page is loaded again.
+    fn flatten(&self) {
+        let FS_RECTF { left, top, right, bottom } = self.bounds();
+        // SAFETY: the page is loaded and the form belongs to its document.
+        unsafe {
+            if let Some((form, _)) = self.document.form {
+                // Gives an appearance to fields that have only a value.
+                self.pdfium.FORM_OnAfterLoadPage(self.handle, form);
+                self.pdfium.FORM_OnBeforeClosePage(self.handle, form);
+            }
+            // Flattening overlooks boxes that the page inherits.
+            self.pdfium.FPDFPage_SetMediaBox(self.handle, left, bottom, right, top);
+            self.pdfium.FPDFPage_SetCropBox(self.handle, left, bottom, right, top);
+            self.pdfium.FPDFPage_Flatten(self.handle, 0);
+        }
+    }
+
+    fn bounds(&self) -> FS_RECTF {
+        let mut bounds = NO_RECT;
+        // SAFETY: the page is loaded.
+        unsafe { self.pdfium.FPDF_GetPageBoundingBox(self.handle, &mut bounds) };
+        bounds
+    }
+
+    /// From PDF coordinates to the page as a viewer shows it, cropped and rotated; and the size of that.
+    pub fn display(&self) -> (Affine, (f32, f32)) {
+        let FS_RECTF { left, top, right, bottom } = self.bounds();
+        // SAFETY: the page is loaded.
+        let quarters = unsafe { self.pdfium.FPDFPage_GetRotation(self.handle) } as u8;
+        let (rotation, size) = Affine::turning(Turn { quarters, tilt_degrees: 0.0 }, (right - left, top - bottom));
+        (Affine([1.0, 0.0, 0.0, -1.0, -left, top]).then(rotation), size)
+    }
+
+    pub fn render(&self, turn: Turn, scale: f32) -> Raster {
+        const BGRA: i32 = 4;
+        const ANNOTATIONS: i32 = 0x01;
+        const RED_FIRST: i32 = 0x10;
+        let (turning, (width, height)) = Affine::turning(turn, self.display().1);
+        let mut raster = Raster::white(width * scale, height * scale);
+        let clip = FS_RECTF { right: raster.width as f32, bottom: raster.height as f32, ..NO_RECT };
+        let [a, b, c, d, e, f] = turning.then(Affine::scale(clip.right / width, clip.bottom / height)).0;
+        let (columns, rows) = (raster.width as i32, raster.height as i32);
+        // SAFETY: the bitmap borrows a buffer of just its size, and is destroyed before that is used again.
+        unsafe {
+            let pixels = raster.rgba.as_mut_ptr().cast();
+            let bitmap = self.pdfium.FPDFBitmap_CreateEx(columns, rows, BGRA, pixels, columns * 4);
+            let matrix = FS_MATRIX { a, b, c, d, e, f };
+            self.pdfium.FPDF_RenderPageBitmapWithMatrix(bitmap, self.handle, &matrix, &clip, ANNOTATIONS | RED_FIRST);
+            self.pdfium.FPDFBitmap_Destroy(bitmap);
+        }
+        raster
+    }
+}
+
+impl Drop for Sheet<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the page is loaded, and nothing that borrows it is left.
+        unsafe { self.pdfium.FPDF_ClosePage(self.handle) };
+    }
+}

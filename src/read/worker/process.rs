@@ -1,0 +1,112 @@
+//! One running worker process, and the watch kept on its time and memory.
+
+use std::io;
+use std::path::Path;
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::protocol::{Reply, Request, receive, send};
+use super::{Stopper, WORKER_ARGUMENT};
+use crate::platform;
+use crate::read::limits::Limit;
+use crate::read::{Progress, ReadError};
+
+const WATCH_EVERY: Duration = Duration::from_millis(50);
+
+/// What a worker may use before it is ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    pub page_time: Duration,
+    pub bytes: u64,
+}
+
+pub struct Process {
+    input: ChildStdin,
+    output: ChildStdout,
+    watched: Arc<Mutex<Watched>>,
+}
+
+struct Watched {
+    child: Child,
+    /// For how long a busy worker has said nothing. Counted in looks, so that a sleeping laptop uses none of it.
+    silence: Option<Duration>,
+    ended_for: Option<ReadError>,
+}
+
+impl Process {
+    pub fn start(program: &Path, allowance: Allowance, stopper: Stopper) -> io::Result<Self> {
+        let mut command = Command::new(program);
+        command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        platform::prepare_worker(&mut command);
+        let mut child = command.spawn()?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        let watched = Arc::new(Mutex::new(Watched { child, silence: None, ended_for: None }));
+        let watching = Arc::downgrade(&watched);
+        std::thread::spawn(move || {
+            while watching.upgrade().map(|watched| lock(&watched).look(allowance, &stopper)).is_some() {
+                std::thread::sleep(WATCH_EVERY);
+            }
+        });
+        Ok(Self { input, output, watched })
+    }
+
+    pub fn is_running(&self) -> bool {
+        let mut watched = lock(&self.watched);
+        watched.ended_for.is_none() && matches!(watched.child.try_wait(), Ok(None))
+    }
+
+    /// The answer to a request. After an error the process is of no more use.
+    pub fn ask(
+        &mut self,
+        request: &Request,
+        file: &[u8],
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<(Reply, Vec<u8>), ReadError> {
+        let mut converse = || {
+            lock(&self.watched).silence = Some(Duration::ZERO);
+            send(&mut self.input, request, file)?;
+            loop {
+                match receive(&mut self.output)? {
+                    (Reply::Progress(progress), _) => report(progress),
+                    answer => return io::Result::Ok(answer),
+                }
+                lock(&self.watched).silence = Some(Duration::ZERO);
+            }
+        };
+        let answer = converse();
+        let mut watched = lock(&self.watched);
+        watched.silence = None;
+        answer.map_err(|_| watched.ended_for.get_or_insert(ReadError::Crashed).clone())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let child = &mut lock(&self.watched).child;
+        // Either fails only if the process is gone already.
+        let _ = child.kill().and_then(|()| child.wait());
+    }
+}
+
+impl Watched {
+    fn look(&mut self, allowance: Allowance, stopper: &Stopper) {
+        let Some(silence) = &mut self.silence else { return };
+        *silence += WATCH_EVERY;
+        let cause = if stopper.is_stopped() {
+            ReadError::Stopped
+        } else if *silence > allowance.page_time {
+            Limit::Time.into()
+        } else if platform::resident_bytes(&self.child).is_some_and(|bytes| bytes > allowance.bytes) {
+            Limit::Memory.into()
+        } else {
+            return;
+        };
+        self.ended_for = Some(cause);
+        let _ = self.child.kill();
+    }
+}
+
+fn lock(watched: &Mutex<Watched>) -> MutexGuard<'_, Watched> {
+    watched.lock().unwrap_or_else(PoisonError::into_inner)
+}

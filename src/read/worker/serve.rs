@@ -1,0 +1,54 @@
+//! The worker's own side: it answers requests until its input closes.
+
+use std::io;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use super::protocol::{Reply, Request, receive, send};
+use crate::platform;
+use crate::read::{read_reporting, render};
+
+const REPORT_EVERY: Duration = Duration::from_millis(100);
+
+/// The whole life of a process started with [`super::WORKER_ARGUMENT`].
+pub fn serve() -> ! {
+    platform::restrain_worker();
+    let (requests, inbox) = mpsc::channel();
+    // A thread of its own listens, so that the worker ends with its parent even in the middle of a file.
+    std::thread::spawn(move || {
+        let mut input = io::stdin().lock();
+        while receive::<Request>(&mut input).is_ok_and(|request| requests.send(request).is_ok()) {}
+        platform::exit_at_once();
+    });
+    let mut output = io::stdout().lock();
+    let mut reply = |message: Reply, bulk: &[u8]| {
+        if send(&mut output, &message, bulk).is_err() {
+            platform::exit_at_once();
+        }
+    };
+    let mut rendered_file = Vec::new();
+    for (request, file) in inbox {
+        match request {
+            Request::Read(options) => {
+                let mut reported = Instant::now();
+                let reading = read_reporting(&file, &options, &mut |progress| {
+                    if reported.elapsed() >= REPORT_EVERY {
+                        reported = Instant::now();
+                        reply(Reply::Progress(progress), &[]);
+                    }
+                });
+                reply(reading.map_or_else(Reply::Failed, Reply::Reading), &[]);
+            }
+            Request::Render { page, password, scale } => {
+                if !file.is_empty() {
+                    rendered_file = file;
+                }
+                match render(&rendered_file, password.as_deref(), &page, scale) {
+                    Ok(raster) => reply(Reply::Raster { width: raster.width, height: raster.height }, &raster.rgba),
+                    Err(error) => reply(Reply::Failed(error), &[]),
+                }
+            }
+        }
+    }
+    platform::exit_at_once()
+}
