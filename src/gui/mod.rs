@@ -1,1 +1,59 @@
-//! The window.
+//! The window. Each screen owns its state and its actions; the app only routes.
+//!
+//! No query, file or render call is made inside a frame: see [`jobs`].
+
+mod app;
+pub mod commands;
+mod desk;
+mod import_form;
+pub mod imports;
+pub mod jobs;
+pub mod page;
+mod preferences;
+pub mod screens;
+mod session;
+pub mod shell;
+mod shortcut_sheet;
+mod stores;
+pub mod theme;
+mod top_bar;
+pub mod widgets;
+pub mod wording;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+pub use app::App;
+
+/// What the window starts with.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    /// `None` for the store that was last opened in the window, or else the default one.
+    pub store: Option<PathBuf>,
+    /// Imported at once.
+    pub paths: Vec<PathBuf>,
+    /// The `vouch` binary.
+    pub worker: PathBuf,
+    /// The auditor's mode, which then cannot be left.
+    pub read_only: bool,
+}
+
+/// Opens the window and returns when it is closed.
+pub fn run(launch: Launch) -> Result<()> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("vouch")
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([820.0, 460.0]);
+    let options = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    let create: eframe::AppCreator = Box::new(|cc| Ok(Box::new(App::new(&cc.egui_ctx, cc.storage, launch))));
+    eframe::run_native("Vouch", options, create).map_err(|error| {
+        let cause = match error {
+            eframe::Error::WinitEventLoop(_) => "there is no display to open the window on".to_owned(),
+            error => format!("the window cannot be opened ({error})"),
+        };
+        anyhow!(
+            "{cause}.\nThe commands do the same work without one: `vouch import FOLDER`, `vouch list`, \
+             `vouch export FOLDER`. `vouch --help` lists them all."
+        )
+    })
+}

@@ -1,1 +1,5 @@
-//! Tests of window.
+//! The window, driven by role and label, without a display.
+
+mod harness;
+
+pub use harness::Window;

@@ -1,0 +1,193 @@
+//! One open store in the window: routes commands, and shows the desk or another screen.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align2, Context, Id, LayerId, Order, StrokeKind, Ui};
+
+use super::commands::{Command, Group};
+use super::desk::Desk;
+use super::import_form::ImportForm;
+use super::jobs::{Lane, Task};
+use super::preferences::{LastPlace, Preferences};
+use super::screens::{Screen, Screens};
+use super::shell::{Route, Shell, Spot};
+use super::top_bar::{SCREENS, StoreRequest, TopBar};
+use super::{imports, shortcut_sheet, theme};
+use crate::workspace::{Undone, Workspace};
+
+pub struct Session {
+    pub shell: Shell,
+    /// `None` for the review desk.
+    screen: Option<Screen>,
+    top_bar: TopBar,
+    desk: Desk,
+    screens: Screens,
+    import_dialog: Option<ImportForm>,
+    shows_shortcuts: bool,
+    /// With the word for what was done.
+    undoing: Vec<(&'static str, Task<Option<Undone>>)>,
+}
+
+impl Session {
+    pub fn new(ctx: &Context, workspace: Workspace, place: LastPlace, always_read_only: bool) -> Self {
+        Self {
+            shell: Shell::new(ctx, workspace, place.batch),
+            screen: place.screen,
+            top_bar: TopBar::new(always_read_only),
+            desk: Desk::new(place.document, place.list_hidden),
+            screens: Screens::default(),
+            import_dialog: None,
+            shows_shortcuts: false,
+            undoing: Vec::new(),
+        }
+    }
+
+    pub fn store(&self) -> &Path {
+        self.shell.jobs.workspace().path()
+    }
+
+    pub fn place(&self) -> LastPlace {
+        let (document, list_hidden) = (self.desk.document(), self.desk.list_hidden);
+        LastPlace { batch: self.shell.batch, screen: self.screen, document, list_hidden }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.shell.jobs.is_idle() && !self.shell.imports.is_busy()
+    }
+
+    /// Into the batch of this name, or today's.
+    pub fn import(&mut self, paths: Vec<PathBuf>, batch: Option<String>) {
+        if !paths.is_empty() {
+            self.shell.imports.import(paths, batch.unwrap_or_else(imports::todays_batch));
+            self.turn_to(None);
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, preferences: &Preferences) -> Option<StoreRequest> {
+        let ctx = ui.ctx().clone();
+        self.shell.begin_frame();
+        self.desk.begin_frame(&mut self.shell);
+        self.take_undone();
+        self.take_dropped_files(ui);
+        // The desk has its own rule for when these keys undo typing.
+        let undoes = self.screen.is_some() && !ctx.text_edit_focused();
+        let is_mine = |command: Command| {
+            command.entry().group == Group::Window || (undoes && matches!(command, Command::Undo | Command::Redo))
+        };
+        for command in Command::take(&ctx, is_mine) {
+            self.shell.go(Route::Command(command));
+        }
+
+        let mut request = self.top_bar.show(ui, &mut self.shell, self.screen, preferences);
+        self.shell.imports.bar(ui);
+        match self.screen {
+            None => self.desk.show(ui, &mut self.shell),
+            Some(screen) => self.screens.show(screen, ui, &mut self.shell),
+        }
+        self.screens.dialogs(&ctx, &mut self.shell);
+        self.import_dialog.take_if(|form| form.dialog(&ctx, &mut self.shell));
+        self.shows_shortcuts = self.shows_shortcuts && shortcut_sheet::show(&ctx);
+
+        for route in self.shell.end_frame() {
+            request = self.follow(route).or(request);
+            ctx.request_repaint();
+        }
+        request
+    }
+
+    fn follow(&mut self, route: Route) -> Option<StoreRequest> {
+        self.desk.save_typing(&mut self.shell);
+        match route {
+            Route::Screen(screen) => self.turn_to(Some(screen)),
+            Route::Document(id, spot) => {
+                self.turn_to(None);
+                self.desk.open(id, spot, &mut self.shell);
+            }
+            Route::Export(filter) => self.screens.open_export(filter, &mut self.shell),
+            Route::ClassFrom(id) => {
+                self.screens.start_class_from(id, &mut self.shell);
+                self.turn_to(Some(Screen::Classes));
+            }
+            Route::Command(command) => return self.obey(command),
+        }
+        None
+    }
+
+    fn obey(&mut self, command: Command) -> Option<StoreRequest> {
+        let shell = &mut self.shell;
+        match command {
+            Command::NewStore => return Some(StoreRequest::New),
+            Command::OpenStore => return Some(StoreRequest::Open),
+            Command::Import if !shell.read_only() => self.import_dialog = Some(ImportForm::new(shell)),
+            Command::Export => {
+                let filter = self.screen.map_or(shell.filter(), |screen| self.screens.export_filter(screen, shell));
+                self.screens.open_export(filter, shell);
+            }
+            Command::Undo => self.undoing.push(("Undid", shell.jobs.run(Lane::Edits, Workspace::undo))),
+            Command::Redo => self.undoing.push(("Redid", shell.jobs.run(Lane::Edits, Workspace::redo))),
+            Command::AuditorMode => {
+                let read_only = !shell.read_only();
+                // In line with the edits, so that those already made are still saved.
+                shell.change(move |workspace| {
+                    workspace.set_read_only(read_only);
+                    Ok(())
+                });
+            }
+            Command::ToggleList => self.desk.toggle_list(),
+            Command::Shortcuts => self.shows_shortcuts = true,
+            Command::ShowSettings => self.turn_to(Some(Screen::Settings)),
+            _ => self.turn_to(SCREENS.iter().find(|(shows, _)| *shows == command)?.1),
+        }
+        None
+    }
+
+    fn turn_to(&mut self, screen: Option<Screen>) {
+        self.screen = screen;
+        if let Some(screen) = screen {
+            self.screens.entered(screen);
+        }
+    }
+
+    fn take_undone(&mut self) {
+        for (done, task) in &mut self.undoing {
+            match self.shell.finished(task) {
+                Some(Some(Undone { label, documents })) => {
+                    self.shell.toast(format!("{done} the {label}."));
+                    let shown = self.screen.is_some() || self.desk.document().is_some_and(|id| documents.contains(&id));
+                    if let Some(&id) = documents.first().filter(|_| !shown) {
+                        self.desk.open(id, Spot::FirstDoubt, &mut self.shell);
+                    }
+                }
+                Some(None) => self.shell.toast("There is no such step left."),
+                None => {}
+            }
+        }
+        self.undoing.retain(|(_, task)| task.is_running());
+    }
+
+    fn take_dropped_files(&mut self, ui: &Ui) {
+        if self.shell.read_only() {
+            return;
+        }
+        let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        self.import(dropped, self.shell.current_batch().map(|batch| batch.name.clone()));
+        if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+            let (accent, rect) = (theme::palette(ui).accent, ui.ctx().content_rect().shrink(12.0));
+            let painter = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, Id::unique("drop")));
+            painter.rect(rect, 14, accent.wash.gamma_multiply(0.92), (2.0, accent.ink), StrokeKind::Inside);
+            painter.text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                "Drop to import",
+                theme::semibold(theme::TITLE),
+                accent.ink,
+            );
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.desk.save_typing(&mut self.shell);
+    }
+}

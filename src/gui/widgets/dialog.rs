@@ -1,0 +1,53 @@
+//! Dialogs over the window.
+
+use egui::{Color32, Context, Frame, Id, Key, Modal, Modifiers, ScrollArea, Ui};
+
+use super::{Button, from_right, heading};
+use crate::gui::theme::GAP;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Confirm,
+    Cancel,
+}
+
+/// Shows a dialog until `contents` answers, usually through `dialog_buttons`. Escape cancels.
+pub fn dialog(
+    ctx: &Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> Option<Answer>,
+) -> Option<Answer> {
+    let id = Id::unique(("dialog", title));
+    let room = ctx.content_rect().size() - egui::vec2(72.0, 130.0);
+    let modal = Modal::new(id)
+        .area(Modal::default_area(id).accessible_name(title))
+        .frame(Frame::window(&ctx.global_style()))
+        .backdrop_color(Color32::from_black_alpha(90));
+    let menu_was_open = egui::Popup::is_any_open(ctx);
+    let shown = modal.show(ctx, |ui| {
+        ui.set_width(width.min(room.x));
+        heading(ui, title);
+        ui.add_space(GAP / 2.0);
+        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, contents).inner
+    });
+    let escaped =
+        shown.is_top_modal && !menu_was_open && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
+    let answer = shown.inner.or(escaped.then_some(Answer::Cancel));
+    if answer.is_some() {
+        ctx.request_repaint();
+    }
+    answer
+}
+
+/// A dialog's last row: Cancel, and the button that confirms.
+pub fn dialog_buttons(ui: &mut Ui, confirm: Button) -> Option<Answer> {
+    ui.add_space(GAP);
+    let row = ui.horizontal(|ui| {
+        from_right(ui, |ui| {
+            let confirmed = confirm.clicked(ui).then_some(Answer::Confirm);
+            Button::new("Cancel").clicked(ui).then_some(Answer::Cancel).or(confirmed)
+        })
+    });
+    row.inner
+}

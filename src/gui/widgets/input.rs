@@ -1,0 +1,69 @@
+//! Inputs for text, and for values that are checked as they are typed.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align2, Context, Frame, Id, Key, Margin, Response, RichText, TextEdit, Ui, vec2};
+use lucide_icons::Icon;
+
+use crate::gui::theme::{self, CONTROL_HEIGHT, RADIUS};
+use crate::model::FieldSpec;
+use crate::workspace;
+
+fn line_input<'t>(ui: &Ui, hint: &str, text: &'t mut String, width: f32) -> TextEdit<'t> {
+    TextEdit::singleline(text)
+        .hint_text(RichText::new(hint).color(theme::palette(ui).faint))
+        .margin(Margin::symmetric(9, 4))
+        .align(Align2::LEFT_CENTER)
+        .min_size(vec2(0.0, CONTROL_HEIGHT))
+        .desired_width(width)
+}
+
+/// One line of text, whose accessible name is `name`.
+pub fn text_input(ui: &mut Ui, name: &str, hint: &str, text: &mut String, width: f32) -> Response {
+    ui.add(line_input(ui, hint, text, width).id_salt(name)).accessible_name(name)
+}
+
+pub fn search_input(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
+    let sign = RichText::new(Icon::Search.to_string()).color(theme::palette(ui).faint);
+    ui.add(line_input(ui, name, text, width).id_salt(name).prefix(sign)).accessible_name(name)
+}
+
+/// Enter ended the typing in this input.
+pub fn entered(input: &Response) -> bool {
+    input.lost_focus() && input.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// Gives the keyboard to a dialog's first input unless something else in the dialog has it.
+pub fn focus_if_free(input: &Response) {
+    let holder = input.ctx.memory(|memory| memory.focused()).and_then(|id| input.ctx.read_response(id));
+    if holder.is_none_or(|holder| holder.layer_id != input.layer_id) {
+        input.request_focus();
+    }
+}
+
+/// Selects the whole text of the input with this id, so that typing replaces it.
+pub fn select_all(ctx: &Context, id: Id, text: &str) {
+    let mut state = egui::text_edit::TextEditState::default();
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+    state.store(ctx, id);
+}
+
+/// The outline of the value being edited: red while its text is refused.
+pub fn input_frame(ui: &Ui, refused: bool) -> Frame {
+    let palette = theme::palette(ui);
+    let ink = if refused { palette.bad.ink } else { palette.accent.ink };
+    Frame::new().fill(palette.surface).stroke((1.5, ink)).corner_radius(RADIUS).inner_margin(Margin::symmetric(7, 2))
+}
+
+pub struct Typed {
+    pub response: Response,
+    /// The stored form of the text, or why it is refused. Show the refusal, and keep the typing.
+    pub value: Result<Option<String>, String>,
+}
+
+/// The value being edited, as large as `ui` is wide. Enter ends the typing; see `entered`.
+pub fn value_input(ui: &mut Ui, id: Id, name: &str, spec: &FieldSpec, text: &mut String) -> Typed {
+    let frame = input_frame(ui, workspace::typed(spec, text).is_err());
+    let align = if spec.kind.is_numeric() { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
+    let response = ui.add(line_input(ui, "", text, f32::INFINITY).id(id).frame(frame).align(align));
+    Typed { response: response.accessible_name(name), value: workspace::typed(spec, text) }
+}

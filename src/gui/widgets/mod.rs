@@ -1,0 +1,19 @@
+//! The pieces that every screen is made of.
+
+mod button;
+mod dialog;
+mod input;
+mod path;
+mod surfaces;
+mod text;
+mod toast;
+
+pub use button::{Button, menu, select, tabs};
+pub use dialog::{Answer, dialog, dialog_buttons};
+pub use input::{Typed, entered, focus_if_free, input_frame, search_input, select_all, text_input, value_input};
+pub use path::{PathChooser, PathKind};
+pub use surfaces::{
+    badge, card, empty_state, error_notice, from_right, notice, progress_bar, screen_header, status_badge, status_look,
+};
+pub use text::{caption, heading, icon, key_cap, paint_icon, paint_line, section, strong, title};
+pub use toast::Toasts;
