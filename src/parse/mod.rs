@@ -1,33 +1,21 @@
-//! Text to amounts, dates and identifiers.
+//! Text to amounts, dates and identifiers, and the words that name them.
 
-use crate::model::{Conventions, FieldKind};
+mod concept;
+mod countries;
+mod dates;
+mod fold;
+mod identifiers;
+mod numbers;
+mod spans;
+mod typed;
+mod vocabulary;
 
-/// Why typed text is no value of its field; the message says what to type.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Refusal(pub String);
-
-/// The stored form of what a person typed or a cell holds; `None` if it is empty.
-pub fn typed(_kind: FieldKind, text: &str, _conventions: Conventions) -> Result<Option<String>, Refusal> {
-    Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
-}
-
-/// The conventions that some texts, such as the cells of one column, give away.
-pub fn conventions<'a>(_texts: impl IntoIterator<Item = &'a str>) -> Conventions {
-    Conventions::default()
-}
-
-/// Letters and digits only, in lower case and without accents: the same for every way to write an identifier.
-pub fn key(text: &str) -> String {
-    text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
-}
-
-/// The `key` of a company's name without its legal form.
-pub fn name_key(name: &str) -> String {
-    key(name)
-}
-
-/// An amount as messages show it: `1,240.00`.
-pub fn shown(amount: rust_decimal::Decimal) -> String {
-    amount.to_string()
-}
+pub use countries::{Country, CurrencySign, countries, currency_decimals, currency_sign};
+pub use dates::DateReading;
+pub use fold::{Folded, Token, key, shape};
+pub use identifiers::{iban_is_valid, is_bic, is_vat_number, tax_id_is_valid};
+pub use numbers::{NumberReading, shown};
+pub use spans::{Span, SpanKind, conventions, conventions_of, spans};
+pub use typed::{Refusal, typed};
+pub use vocabulary::{Phrase, Vocabulary, name_key};
+pub use concept::{Concept, Concepts};

@@ -1,0 +1,237 @@
+//! The phrases of every language under `assets/vocabulary`, and where they occur in a text.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{LazyLock, OnceLock};
+
+use include_dir::{Dir, include_dir};
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+use super::{Concept, Concepts, Country, Folded, countries};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/vocabulary");
+const LONGEST_PHRASE: usize = 7;
+/// Shorter words are too like each other to be recognised in a compound or with a wrong letter.
+const DISTINCTIVE_LETTERS: usize = 5;
+
+#[derive(Deserialize)]
+struct File {
+    common_words: Vec<String>,
+    months: [Vec<String>; 12],
+    #[serde(flatten)]
+    sections: BTreeMap<String, BTreeMap<String, Vec<String>>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    concepts: Concepts,
+    /// A bit for each language that has the phrase.
+    languages: u64,
+    country: Option<&'static Country>,
+}
+
+/// A known phrase in a text.
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub tokens: Range<usize>,
+    pub concepts: Concepts,
+    pub country: Option<&'static Country>,
+    /// Only part of a compound word is known.
+    pub partial: bool,
+    languages: u64,
+}
+
+#[derive(Default)]
+pub struct Vocabulary {
+    languages: Vec<&'static str>,
+    entries: FxHashMap<String, Entry>,
+    months: FxHashMap<String, i8>,
+    /// Each label with one letter left out, to recognise misread ones.
+    near: OnceLock<FxHashMap<String, Entry>>,
+}
+
+impl Vocabulary {
+    pub fn get() -> &'static Self {
+        static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(Vocabulary::load);
+        &VOCABULARY
+    }
+
+    fn load() -> Self {
+        let mut vocabulary = Self::default();
+        for (index, source) in FILES.files().enumerate() {
+            let path = source.path();
+            let file: File = toml::from_slice(source.contents()).unwrap_or_else(|error| panic!("{path:?}: {error}"));
+            vocabulary.languages.extend(path.file_stem().and_then(|stem| stem.to_str()));
+            vocabulary.add(&file.common_words, Concept::CommonWord, 1 << index, None);
+            for (section, lists) in &file.sections {
+                for (list, phrases) in lists {
+                    let name = format!("{section}.{list}");
+                    let concept = Concept::ALL.iter().find(|concept| concept.name() == name);
+                    let concept = concept.unwrap_or_else(|| panic!("{path:?}: unknown list {name}"));
+                    vocabulary.add(phrases, *concept, 1 << index, None);
+                }
+            }
+            for (month, names) in (1..).zip(&file.months) {
+                vocabulary.months.extend(names.iter().flat_map(|name| spellings(name)).map(|key| (key, month)));
+            }
+        }
+        for country in countries() {
+            vocabulary.add(&country.names, Concept::CountryName, 0, Some(country));
+            vocabulary.add(&country.signs, Concept::CountrySign, 0, Some(country));
+        }
+        vocabulary
+    }
+
+    fn add(&mut self, phrases: &[String], concept: Concept, language: u64, country: Option<&'static Country>) {
+        for key in phrases.iter().flat_map(|phrase| spellings(phrase)) {
+            let entry = self.entries.entry(key).or_default();
+            entry.concepts = entry.concepts | concept.into();
+            entry.languages |= language;
+            entry.country = entry.country.or(country);
+        }
+    }
+
+    pub fn month(&self, key: &str) -> Option<i8> {
+        self.months.get(key).copied()
+    }
+
+    /// What a whole folded text means.
+    pub fn meaning(&self, key: &str) -> Concepts {
+        self.entries.get(key).map_or(Concepts::NONE, |entry| entry.concepts)
+    }
+
+    /// The longest phrases, from left to right. `misread` allows a wrong letter, as OCR makes them.
+    pub fn phrases(&self, folded: &Folded, misread: bool) -> Vec<Phrase> {
+        let mut phrases = Vec::new();
+        let mut start = 0;
+        while start < folded.tokens.len() {
+            let phrase = (!folded.tokens[start].digits).then(|| self.phrase_at(folded, start, misread)).flatten();
+            start = phrase.as_ref().map_or(start + 1, |phrase| phrase.tokens.end);
+            phrases.extend(phrase);
+        }
+        phrases
+    }
+
+    fn phrase_at(&self, folded: &Folded, start: usize, misread: bool) -> Option<Phrase> {
+        let ends = |most: usize| (start + 1..=folded.tokens.len().min(start + most)).rev();
+        let phrase = |end: usize, entry: Entry, partial: bool| Phrase {
+            tokens: start..end,
+            concepts: entry.concepts,
+            country: entry.country,
+            partial,
+            languages: entry.languages,
+        };
+        ends(LONGEST_PHRASE)
+            .find_map(|end| Some(phrase(end, *self.entries.get(folded.joined(start..end))?, false)))
+            .or_else(|| {
+                let mut ends = ends(if misread { 3 } else { 0 });
+                ends.find_map(|end| Some(phrase(end, self.misread(folded.joined(start..end))?, false)))
+            })
+            .or_else(|| Some(phrase(start + 1, self.compound(folded.word(start))?, true)))
+    }
+
+    /// The meaning of a compound's known last part, such as "Beitrags-rechnung" or "Haupt-straße".
+    fn compound(&self, word: &str) -> Option<Entry> {
+        let tails = word.char_indices().skip(3).map(|(at, _)| &word[at..]).take_while(|tail| tail.len() > 2);
+        tails.filter_map(|tail| Some((tail, self.entries.get(tail)?))).find_map(|(tail, entry)| {
+            let concepts = if entry.concepts.has(Concept::StreetEnding) {
+                Concept::Street.into()
+            } else if tail.len() >= DISTINCTIVE_LETTERS && word.len() > 9 {
+                entry.concepts & (Concepts::TITLES | Concepts::LABELS | Concepts::COLUMNS | Concept::Trade.into())
+            } else {
+                Concepts::NONE
+            };
+            (!concepts.is_empty()).then_some(Entry { concepts, ..Entry::default() })
+        })
+    }
+
+    fn misread(&self, key: &str) -> Option<Entry> {
+        let near = self.near.get_or_init(|| {
+            let labels = self.entries.iter().filter(|(key, entry)| {
+                (DISTINCTIVE_LETTERS..20).contains(&key.len())
+                    && entry.concepts.meets(Concepts::TITLES | Concepts::LABELS | Concepts::COLUMNS)
+            });
+            let mut near = FxHashMap::<String, Entry>::default();
+            for (key, entry) in labels {
+                for variant in with_a_letter_hidden(key) {
+                    let known = near.entry(variant).or_default();
+                    known.concepts = known.concepts | entry.concepts;
+                }
+            }
+            near
+        });
+        with_a_letter_hidden(key).find_map(|variant| near.get(&variant).copied())
+    }
+
+    /// The language that most of the phrases belong to.
+    pub fn language<'a>(&self, phrases: impl IntoIterator<Item = &'a Phrase>) -> Option<&'static str> {
+        let mut votes = vec![0.0; self.languages.len()];
+        for phrase in phrases {
+            let voted = votes.iter_mut().enumerate().filter(|(index, _)| phrase.languages >> index & 1 == 1);
+            voted.for_each(|(_, votes)| *votes += 1.0 / phrase.languages.count_ones().pow(2) as f32);
+        }
+        let (index, most) = votes.into_iter().enumerate().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        (most >= 2.0).then(|| self.languages[index])
+    }
+}
+
+fn with_a_letter_hidden(key: &str) -> impl Iterator<Item = String> {
+    key.char_indices().map(|(at, letter)| format!("{}?{}", &key[..at], &key[at + letter.len_utf8()..]))
+}
+
+/// A phrase's key, and the one it has where umlauts are typed as two letters.
+fn spellings(phrase: &str) -> impl Iterator<Item = String> {
+    let typed_out = phrase.contains(['ä', 'ö', 'ü']).then(|| phrase.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue"));
+    std::iter::once(Folded::new(phrase).key).chain(typed_out.map(|phrase| Folded::new(&phrase).key))
+}
+
+/// The `key` of a company's name without its legal form.
+pub fn name_key(name: &str) -> String {
+    let folded = Folded::new(name);
+    let is_legal_form = |tokens| Vocabulary::get().meaning(folded.joined(tokens)).has(Concept::LegalForm);
+    let mut end = folded.tokens.len();
+    while let Some(start) = (end.saturating_sub(LONGEST_PHRASE).max(1)..end).find(|&start| is_legal_form(start..end)) {
+        end = start;
+    }
+    folded.joined(0..end).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn concepts(text: &str, misread: bool) -> Concepts {
+        Vocabulary::get().phrases(&Folded::new(text), misread).iter().map(|phrase| phrase.concepts).collect()
+    }
+
+    #[test]
+    fn labels_are_known_in_every_language() {
+        let labels = [
+            "Invoice #",
+            "Rechnungs-Nr.:",
+            "N° de facture",
+            "Número de factura",
+            "Numero fattura",
+            "Factuurnummer",
+            "Fatura n.º",
+        ];
+        for label in labels {
+            assert!(concepts(label, false).has(Concept::InvoiceNumber), "{label}");
+        }
+    }
+
+    #[test]
+    fn a_wrong_letter_is_forgiven_only_in_a_scan() {
+        assert!(concepts("SUBTQTAL", true).has(Concept::Subtotal));
+        assert!(!concepts("SUBTQTAL", false).has(Concept::Subtotal));
+    }
+
+    #[test]
+    fn a_name_is_the_same_without_its_legal_form() {
+        for name in ["Möller Bau GmbH & Co. KG", "MOLLER BAU", "Möller-Bau, Ltd."] {
+            assert_eq!(name_key(name), "mollerbau");
+        }
+        assert_eq!(name_key("Limited"), "limited");
+    }
+}
