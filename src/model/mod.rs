@@ -10,6 +10,7 @@ mod outline;
 mod page;
 mod record;
 pub mod review;
+mod sums;
 
 pub use class::{Class, FieldKind, FieldSpec};
 pub use finding::{Finding, FindingCode};
@@ -21,3 +22,4 @@ pub use record::{
     Adjustment, Alternative, Column, Conventions, DocumentId, Evidence, Field, LineItem, Origin, Proposal, Record,
     TaxPart,
 };
+pub use sums::Sums;

@@ -1,5 +1,6 @@
 //! A document's class, fields and line items, each with its evidence and its doubts.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use indexmap::IndexMap;
@@ -37,6 +38,8 @@ pub struct Record {
     /// The columns of the printed table that the line items came from.
     pub columns: Vec<Column>,
     pub adjustments: Vec<Adjustment>,
+    /// By row id: what a printed discount or tax adds to that row's quantity times price, as a plain decimal.
+    pub line_adjustments: BTreeMap<u32, String>,
     pub tax_parts: Vec<TaxPart>,
     pub conventions: Conventions,
     pub findings: Vec<Finding>,

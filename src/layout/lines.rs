@@ -1,0 +1,169 @@
+//! Segments to lines and blocks, and each segment's neighbours.
+
+use std::ops::Range;
+
+use super::Segment;
+use super::segments::{UprightRules, runs};
+use crate::model::{Page, Rect};
+
+/// How many lines away a neighbour above or below may be.
+const REACH: usize = 8;
+
+#[derive(Clone, Debug, Default)]
+pub struct Layout {
+    /// Line by line, from left to right.
+    pub segments: Vec<Segment>,
+    pub lines: Vec<Line>,
+    /// Segments stacked closely and flush, such as an address, from the top.
+    pub blocks: Vec<Vec<usize>>,
+    /// Level ruling lines and the borders between rows of cells.
+    pub level_rules: Vec<Rect>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub segments: Range<usize>,
+    pub rect: Rect,
+}
+
+impl Layout {
+    pub fn of(page: &Page) -> Self {
+        let rules = UprightRules::of(page);
+        let rows = page.grids.iter().flat_map(|grid| &grid.rows).filter_map(|row| Rect::around(row.iter().copied()));
+        let level = page.rules.iter().copied().filter(|rule| rule.width() > rule.height());
+        let mut layout = Self { level_rules: level.chain(rows.map(|row| Rect { bottom: row.top, ..row })).collect(), ..Self::default() };
+        for line in into_lines(runs(page, &rules)) {
+            layout.push_line(line, &rules);
+        }
+        for index in 0..layout.segments.len() {
+            let line = layout.segments[index].line;
+            let neighbours = (
+                layout.beside(index, -1.0),
+                layout.beside(index, 1.0),
+                layout.stacked(index, (line.saturating_sub(REACH)..line).rev()),
+                layout.stacked(index, line + 1..layout.lines.len().min(line + 1 + REACH)),
+            );
+            let segment = &mut layout.segments[index];
+            (segment.left, segment.right, segment.above, segment.below) = neighbours;
+        }
+        layout.find_blocks();
+        layout
+    }
+
+    pub fn segments_of(&self, line: usize) -> &[Segment] {
+        &self.segments[self.lines[line].segments.clone()]
+    }
+
+    fn push_line(&mut self, mut runs: Vec<Segment>, rules: &UprightRules) {
+        runs.sort_by(|a, b| a.rect.left.total_cmp(&b.rect.left));
+        let (first, line) = (self.segments.len(), self.lines.len());
+        let mut after_bar = false;
+        for run in runs {
+            let is_bar = run.text == "|";
+            match self.segments[first..].last_mut() {
+                _ if is_bar => {}
+                Some(last) if !after_bar && last.runs_into(&run, rules) => last.append(run),
+                _ => self.segments.push(Segment { line, ..run }),
+            }
+            after_bar = is_bar;
+        }
+        if let Some(rect) = Rect::around(self.segments[first..].iter().map(|segment| segment.rect)) {
+            self.lines.push(Line { segments: first..self.segments.len(), rect });
+        }
+    }
+
+    /// The nearest segment at the same height, to the left (-1) or right (1). It may be on a
+    /// neighbouring line, where a label wraps or a scan curls.
+    fn beside(&self, index: usize, direction: f32) -> Option<usize> {
+        let own = &self.segments[index];
+        let lines = &self.lines[own.line.saturating_sub(2)..self.lines.len().min(own.line + 3)];
+        let level = |other: &Segment| own.rect.overlap_y(other.rect) / own.rect.height().min(other.rect.height());
+        let near = lines.iter().filter(|line| line.rect.overlap_y(own.rect) > 0.0).flat_map(|line| line.segments.clone());
+        let beside = near.map(|other| (other, &self.segments[other])).filter(|(_, other)| {
+            (other.rect.centre_x() - own.rect.centre_x()) * direction > 0.0
+                && own.rect.overlap_x(other.rect) < 0.5 * own.size
+                && level(other) > 0.3
+        });
+        let (_, nearest) = beside.clone().max_by(|a, b| own.rect.overlap_x(a.1.rect).total_cmp(&own.rect.overlap_x(b.1.rect)))?;
+        let offset = |other: &Segment| (other.rect.centre_y() - own.rect.centre_y()).abs();
+        let rivals = beside.filter(|(_, other)| other.rect.overlap_x(nearest.rect) >= 0.0);
+        rivals.min_by(|a, b| offset(a.1).total_cmp(&offset(b.1))).map(|(other, _)| other)
+    }
+
+    /// The segment that shares the most width with this one, on the first of `lines` that has any.
+    fn stacked(&self, index: usize, mut lines: impl Iterator<Item = usize>) -> Option<usize> {
+        let own = self.segments[index].rect;
+        lines.find_map(|line| {
+            let overlaps = self.lines[line].segments.clone().map(|other| (other, own.overlap_x(self.segments[other].rect)));
+            overlaps.filter(|&(_, overlap)| overlap > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other)
+        })
+    }
+
+    fn find_blocks(&mut self) {
+        for index in 0..self.segments.len() {
+            let own = &self.segments[index];
+            let joined = own.above.filter(|&above| {
+                let upper = &self.segments[above];
+                let size = own.size.max(upper.size);
+                let offsets = [
+                    own.rect.left - upper.rect.left,
+                    own.rect.right - upper.rect.right,
+                    own.rect.centre_x() - upper.rect.centre_x(),
+                ];
+                self.blocks[upper.block].last() == Some(&above)
+                    && own.rect.top - upper.rect.bottom < 1.35 * size.min(1.3 * own.size)
+                    && offsets.iter().any(|offset| offset.abs() < 1.2 * size)
+            });
+            let block = joined.map_or(self.blocks.len(), |above| self.segments[above].block);
+            self.blocks.resize(self.blocks.len().max(block + 1), Vec::new());
+            self.blocks[block].push(index);
+            self.segments[index].block = block;
+        }
+    }
+}
+
+fn into_lines(mut runs: Vec<Segment>) -> Vec<Vec<Segment>> {
+    runs.sort_by(|a, b| a.rect.centre_y().total_cmp(&b.rect.centre_y()));
+    let mut lines: Vec<Vec<Segment>> = Vec::new();
+    for run in runs {
+        let level_with = |other: &Segment| {
+            let height = run.rect.height().min(other.rect.height());
+            (run.rect.centre_y() - other.rect.centre_y()).abs() < 0.45 * height
+                || (run.rect.bottom - other.rect.bottom).abs() < 0.2 * height
+        };
+        match lines.last_mut() {
+            Some(line) if level_with(&line[line.len() / 2]) => line.push(run),
+            _ => lines.push(vec![run]),
+        }
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Word;
+
+    #[test]
+    fn lines_do_not_depend_on_drawing_order_or_scale() {
+        let mut random = fastrand::Rng::with_seed(3);
+        for _ in 0..50 {
+            let size = 4.0 + 20.0 * random.f32();
+            let word = |(row, column, half): (u8, u8, u8)| {
+                let (left, top) = (size * (f32::from(column) * 9.0 + f32::from(half) * 2.3), size * f32::from(row) * 1.3);
+                let rect = Rect::new(left, top, left + 2.0 * size, top + size);
+                Word { text: format!("{row}{column}{half}"), rect, size, bold: false, confidence: 1.0 }
+            };
+            let places = (0..4).flat_map(|row| (0..3).flat_map(move |column| [(row, column, 0), (row, column, 1)]));
+            let mut words: Vec<Word> = places.map(word).collect();
+            random.shuffle(&mut words);
+
+            let layout = Layout::of(&Page { words, ..Page::default() });
+            assert_eq!((layout.lines.len(), layout.blocks.len()), (4, 3));
+            let middle = &layout.segments[4];
+            let around = [middle.left, middle.right, middle.above, middle.below].map(|at| &layout.segments[at.unwrap()].text);
+            assert_eq!(middle.text, "110 111");
+            assert_eq!(around, ["100 101", "120 121", "010 011", "210 211"]);
+        }
+    }
+}

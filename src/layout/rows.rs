@@ -1,0 +1,32 @@
+//! Lines of a table to its rows, where a row's text wraps above or below the line that holds its figures.
+
+use std::ops::Range;
+
+use super::{Layout, TableLine};
+use crate::model::Rect;
+
+/// The lines of each row. `anchors` are the indexes, in `lines`, of those that hold a row's figures.
+pub fn rows(layout: &Layout, lines: &[TableLine], anchors: &[usize], text_column: Option<usize>) -> Vec<Range<usize>> {
+    let (Some(&first), Some(&last)) = (anchors.first(), anchors.last()) else { return Vec::new() };
+    let height = lines[first].rect.height();
+    // The space above a line, in line heights; a ruling line counts as a wide space.
+    let space = |index: usize| {
+        let (upper, lower) = (lines[index - 1].rect, lines[index].rect);
+        let between = Rect::new(lower.left, upper.centre_y(), lower.right, lower.centre_y());
+        let ruled = layout.level_rules.iter().any(|rule| rule.top > between.top && rule.bottom < between.bottom && rule.overlap_x(between) > 0.5 * between.width());
+        (lower.top - upper.bottom) / height + if ruled { 3.0 } else { 0.0 }
+    };
+    let has_text = |index: usize| text_column.is_some_and(|column| !lines[index].cells[column].is_empty());
+    let text_comes_first = first > 0 && !has_text(first) && (0..first).any(has_text) && space(first) < 0.8;
+
+    let start = (1..=first).rev().find(|&index| space(index) > 0.45 && (index < first || !text_comes_first)).unwrap_or(0);
+    let end = (last + 1..lines.len()).find(|&index| space(index) > 1.1).unwrap_or(lines.len());
+    let cut = |pair: &[usize]| {
+        let cuts = pair[0] + 1..=pair[1];
+        let usual = if text_comes_first && !has_text(pair[1]) { (pair[1] - 1).max(pair[0] + 1) } else { pair[1] };
+        let widest = cuts.max_by(|&a, &b| space(a).total_cmp(&space(b))).unwrap_or(usual);
+        if space(widest) > space(usual) + 0.12 && (space(usual) < 0.6 || !has_text(pair[1])) { widest } else { usual }
+    };
+    let bounds: Vec<usize> = [start].into_iter().chain(anchors.windows(2).map(cut)).chain([end]).collect();
+    bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}

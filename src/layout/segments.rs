@@ -1,0 +1,116 @@
+//! Words to segments: runs of text that no wide gap or ruling line interrupts.
+
+use std::ops::Range;
+
+use crate::model::{Page, Rect, Word};
+
+/// A gap wider than this many font sizes parts two segments. One space of a typewriter font is 0.6.
+const WIDE_GAP: f32 = 0.85;
+
+#[derive(Clone, Debug, Default)]
+pub struct Segment {
+    /// Its words, joined by single spaces.
+    pub text: String,
+    pub rect: Rect,
+    pub size: f32,
+    pub bold: bool,
+    pub words: Vec<SegmentWord>,
+    pub line: usize,
+    pub block: usize,
+    pub left: Option<usize>,
+    pub right: Option<usize>,
+    pub above: Option<usize>,
+    pub below: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SegmentWord {
+    pub bytes: Range<usize>,
+    pub rect: Rect,
+    pub bold: bool,
+    pub confidence: f32,
+}
+
+impl Segment {
+    fn of(word: &Word) -> Self {
+        let only = SegmentWord { bytes: 0..word.text.len(), rect: word.rect, bold: word.bold, confidence: word.confidence };
+        let words = vec![only];
+        Self { text: word.text.clone(), rect: word.rect, size: word.size.max(1.0), bold: word.bold, words, ..Self::default() }
+    }
+
+    pub(super) fn append(&mut self, next: Self) {
+        self.text.push(' ');
+        let shift = self.text.len();
+        self.text.push_str(&next.text);
+        self.rect = self.rect.union(next.rect);
+        self.size = self.size.max(next.size);
+        self.bold &= next.bold;
+        let shifted = |word: SegmentWord| SegmentWord { bytes: word.bytes.start + shift..word.bytes.end + shift, ..word };
+        self.words.extend(next.words.into_iter().map(shifted));
+    }
+
+    /// Whether `next` carries on this segment's text.
+    pub(super) fn runs_into(&self, next: &Self, rules: &UprightRules) -> bool {
+        let last = self.words[self.words.len() - 1].rect;
+        let size = self.size.min(next.size);
+        let gap = next.rect.left - last.right;
+        (-0.5 * size..WIDE_GAP * size).contains(&gap)
+            && last.overlap_y(next.rect) > 0.6 * last.height().min(next.rect.height())
+            && self.size.max(next.size) < 1.6 * size
+            && !self.text.ends_with('|')
+            && next.text != "|"
+            && !rules.parts(last, next.rect)
+    }
+
+    fn words_in(&self, bytes: &Range<usize>) -> impl Iterator<Item = &SegmentWord> {
+        self.words.iter().filter(move |word| word.bytes.start < bytes.end && word.bytes.end > bytes.start)
+    }
+
+    /// The box of some bytes of the text; within a word, by their share of it.
+    pub fn rect_of(&self, bytes: &Range<usize>) -> Rect {
+        let part = |word: &SegmentWord| {
+            let x = |at: usize| {
+                let share = (at.clamp(word.bytes.start, word.bytes.end) - word.bytes.start) as f32 / word.bytes.len() as f32;
+                word.rect.left + word.rect.width() * share
+            };
+            Rect { left: x(bytes.start), right: x(bytes.end), ..word.rect }
+        };
+        Rect::around(self.words_in(bytes).map(part)).unwrap_or(self.rect)
+    }
+
+    /// How surely the least sure word of some bytes was read.
+    pub fn confidence_of(&self, bytes: &Range<usize>) -> f32 {
+        self.words_in(bytes).map(|word| word.confidence).fold(1.0, f32::min)
+    }
+}
+
+/// A page's upright ruling lines and cell borders, from left to right.
+pub(super) struct UprightRules(Vec<Rect>);
+
+impl UprightRules {
+    pub(super) fn of(page: &Page) -> Self {
+        let cells = page.grids.iter().flat_map(|grid| grid.rows.iter().flatten());
+        let borders = cells.map(|cell| Rect { right: cell.left, ..*cell });
+        let mut rules: Vec<Rect> = page.rules.iter().copied().filter(|rule| rule.height() > rule.width()).chain(borders).collect();
+        rules.sort_by(|a, b| a.centre_x().total_cmp(&b.centre_x()));
+        Self(rules)
+    }
+
+    fn parts(&self, left: Rect, right: Rect) -> bool {
+        let first = self.0.partition_point(|rule| rule.centre_x() < left.right);
+        let mut between = self.0[first..].iter().take_while(|rule| rule.centre_x() <= right.left);
+        between.any(|rule| rule.top < left.centre_y() && left.centre_y() < rule.bottom)
+    }
+}
+
+/// Joins words in the order they were drawn, which keeps overprinted texts apart.
+pub(super) fn runs(page: &Page, rules: &UprightRules) -> Vec<Segment> {
+    let mut runs: Vec<Segment> = Vec::new();
+    for next in page.words.iter().filter(|word| !word.text.is_empty()).map(Segment::of) {
+        match runs.last_mut() {
+            Some(run) if run.runs_into(&next, rules) => run.append(next),
+            _ => runs.push(next),
+        }
+    }
+    runs
+}
