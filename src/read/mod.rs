@@ -9,7 +9,7 @@ mod error;
 mod format;
 mod libraries;
 pub mod limits;
-mod office;
+pub mod office;
 mod pdf;
 mod raster;
 mod typeset;

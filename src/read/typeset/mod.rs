@@ -1,9 +1,15 @@
-//! Pages for files that have none of their own.
+//! Pages for files that have none of their own: lays paragraphs and tables out as words with boxes, and draws them.
 
-use super::{Raster, ReadError};
-use crate::model::Page;
+mod bands;
+mod blocks;
+mod draw;
+mod font;
+mod lines;
+mod pages;
 
-/// Draws a typeset page at `scale` pixels a point.
-pub fn render(page: &Page, scale: f32) -> Result<Raster, ReadError> {
-    Ok(Raster::white(page.width * scale, page.height * scale))
-}
+pub use blocks::{
+    Align, Block, Borders, Cell, PAGE_COUNT, PAGE_NUMBER, Paper, Paragraph, Row, RunningText, Shape, Type,
+};
+pub use draw::render;
+pub use font::width_of;
+pub use pages::{set_blocks, set_rows};

@@ -1,0 +1,121 @@
+//! What an XLSX sheet states besides its cells: column widths, merged cells, text boxes, header and footer.
+
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use quick_xml::events::{BytesStart, Event};
+use regex::Regex;
+use roxmltree::Node;
+use rustc_hash::FxHashMap;
+
+use crate::read::office::package::{Package, Xml, parse};
+
+const POINTS_PER_CHARACTER: f32 = 5.6;
+
+/// Rows and columns count from 0.
+#[derive(Default)]
+pub(super) struct Arrangement {
+    /// First column, last column and width in points.
+    pub widths: Vec<(u32, u32, f32)>,
+    /// The last column of each merged area, by the row and column of its first cell.
+    pub merged: FxHashMap<(u32, u32), u32>,
+    /// Row, column and lines of text.
+    pub text_boxes: Vec<(u32, u32, Vec<String>)>,
+    pub header: String,
+    pub footer: String,
+    /// Formulas that were saved without their result, as some programs do.
+    pub uncalculated: usize,
+}
+
+/// The part of each sheet, by its name.
+pub(super) fn parts(package: &mut Package<'_>) -> Result<FxHashMap<String, String>> {
+    let main = package.main_part()?;
+    let relations = package.relations(&main)?;
+    let text = package.text(&main)?;
+    let part = |sheet: Node| Some((sheet.value("name")?.to_owned(), relations.get(sheet.value("id")?)?.part.clone()));
+    Ok(parse(&text)?.descendants().filter(|node| node.name() == "sheet").filter_map(part).collect())
+}
+
+fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
+    Some(element.try_get_attribute(name).ok()??.value.into_owned())
+}
+
+fn columns(element: &BytesStart<'_>) -> Option<(u32, u32, f32)> {
+    let column = |name: &str| attribute(element, name)?.parse::<u32>().ok()?.checked_sub(1);
+    let characters = attribute(element, "width")?.parse::<f32>().ok().filter(|width| (0.0..=255.0).contains(width))?;
+    Some((column("min")?, column("max")?, characters * POINTS_PER_CHARACTER))
+}
+
+/// `B3` is row 2, column 1.
+fn position(name: &str) -> Option<(u32, u32)> {
+    let (letters, digits) =
+        name.split_at(name.find(|letter: char| !letter.is_ascii_uppercase()).filter(|&at| at <= 3)?);
+    let column = letters.bytes().fold(0, |column, letter| column * 26 + u32::from(letter - b'A') + 1);
+    Some((digits.parse::<u32>().ok()?.checked_sub(1)?, column.checked_sub(1)?))
+}
+
+fn merged(element: &BytesStart<'_>) -> Option<((u32, u32), u32)> {
+    let area = attribute(element, "ref")?;
+    let (first, last) = area.split_once(':')?;
+    Some((position(first)?, position(last)?.1))
+}
+
+/// A header or footer without its codes for fonts, page numbers and the like.
+fn without_codes(text: &str) -> String {
+    static CODES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?i:page )?&P(?: ?(?:of|/) ?&N)?|&(?:"[^"]*"|K\w{6}|\d+|[A-Z])"#).expect("valid")
+    });
+    CODES.replace_all(&text.replace("&&", "\0"), " ").replace('\0', "&").trim().to_owned()
+}
+
+pub(super) fn read(package: &mut Package<'_>, part: &str) -> Result<Arrangement> {
+    let mut arrangement = Arrangement::default();
+    let mut reader = quick_xml::Reader::from_reader(package.reader(part)?);
+    let (mut buffer, mut text) = (Vec::new(), String::new());
+    let (mut may_be_text, mut awaits_result) = (false, false);
+    loop {
+        buffer.clear();
+        match reader.read_event_into(&mut buffer).context("its XML is damaged")? {
+            Event::Start(element) | Event::Empty(element) => {
+                text.clear();
+                match element.local_name().as_ref() {
+                    "c" => may_be_text = element.attributes_raw().contains("\"str\""),
+                    "f" => awaits_result = !may_be_text,
+                    "col" => arrangement.widths.extend(columns(&element)),
+                    "mergeCell" => arrangement.merged.extend(merged(&element)),
+                    _ => {}
+                }
+            }
+            Event::Text(piece) => text.push_str(&piece.xml10_content()),
+            Event::GeneralRef(name) => text.push_str(quick_xml::escape::resolve_xml_entity(&name).unwrap_or(" ")),
+            Event::End(element) => match element.local_name().as_ref() {
+                "v" => awaits_result &= text.is_empty(),
+                "c" => arrangement.uncalculated += usize::from(std::mem::take(&mut awaits_result)),
+                "oddHeader" => arrangement.header = without_codes(&text),
+                "oddFooter" => arrangement.footer = without_codes(&text),
+                _ => {}
+            },
+            Event::Eof => break,
+            _ => {}
+        }
+    }
+    drop(reader);
+    for drawing in package.relations(part)?.into_values().filter(|relation| relation.kind == "drawing") {
+        let text = package.text(&drawing.part)?;
+        arrangement.text_boxes.extend(parse(&text)?.root_element().children().filter_map(text_box));
+    }
+    Ok(arrangement)
+}
+
+fn text_box<'a>(anchor: Node<'a, 'a>) -> Option<(u32, u32, Vec<String>)> {
+    let from =
+        |axis: &str| anchor.below("from").and_then(|it| it.child(axis)?.text()?.parse::<u16>().ok()).unwrap_or(0);
+    let piece = |node: Node<'a, 'a>| match node.name() {
+        "t" => node.text(),
+        "p" | "br" => Some("\n"),
+        _ => None,
+    };
+    let text: String = anchor.descendants().filter_map(piece).collect();
+    let lines: Vec<String> = text.lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
+    (!lines.is_empty()).then(|| (from("row").into(), from("col").into(), lines))
+}

@@ -1,0 +1,49 @@
+//! Reads CSV in any separator and encoding.
+
+use anyhow::Result;
+use csv_nose::{Quote, SampleSize, Sniffer};
+
+use super::{Entry, Look, Worksheet, within_limit};
+use crate::read::ReadError;
+use crate::read::typeset::Align;
+
+const SAMPLE: usize = 32 * 1024;
+
+fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    let encoding = encoding_rs::Encoding::for_label(csv_nose::detect_encoding(bytes).name.as_bytes());
+    encoding.unwrap_or(encoding_rs::UTF_8).decode(bytes).0
+}
+
+/// The separator and the text that it applies to: Excel names it in a first line such as `sep=;`.
+fn separator(text: &str) -> Result<(u8, &str)> {
+    if let [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] = *text.as_bytes() {
+        return Ok((separator, &text[5..]));
+    }
+    let sample = &text.as_bytes()[..text.floor_char_boundary(SAMPLE)];
+    let sniffed = Sniffer::new().sample_size(SampleSize::All).quote(Quote::Some(b'"')).sniff_bytes(sample);
+    Ok((sniffed.map_err(|_| ReadError::UnknownFormat)?.dialect.delimiter, text))
+}
+
+pub fn read(bytes: &[u8]) -> Result<Vec<Worksheet>> {
+    let text = decoded(bytes);
+    let (separator, text) = separator(&text)?;
+    let mut reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let mut cells = Vec::new();
+    for (row, record) in (0..).zip(reader.records()) {
+        for (column, text) in (0..).zip(&record?) {
+            let text = plain(text);
+            let is_number = text.bytes().all(|byte| byte.is_ascii_digit() || b"-.,".contains(&byte));
+            let look = Look { align: if is_number { Align::End } else { Align::Start }, ..Look::default() };
+            cells.extend((!text.is_empty()).then(|| Entry { row, column, text: text.to_owned(), look }));
+        }
+        within_limit(cells.len())?;
+    }
+    Ok(vec![Worksheet { cells, ..Worksheet::default() }])
+}
+
+/// Without the `="00123"` that keeps Excel from dropping zeros.
+fn plain(text: &str) -> &str {
+    let text = text.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{1a}');
+    text.strip_prefix("=\"").and_then(|inner| inner.strip_suffix('"')).unwrap_or(text)
+}
