@@ -1,29 +1,67 @@
 //! Checks across documents, reference tables, search, queries and samples.
 
-use anyhow::Result;
+mod checks;
+mod columns;
+mod ledger;
+mod query;
+mod reference;
+mod reference_file;
+mod samples;
+mod search;
 
-use crate::model::review::Status;
-use crate::model::{Class, DocumentId, Page, Record};
+use anyhow::Result;
+pub(super) use ledger::own_receipts;
+pub use reference::SupplierJoin;
+pub(super) use search::title;
+
+use crate::check::across;
+use crate::model::audit::Particulars;
+use crate::model::review::{Status, Verdict};
+use crate::model::{Class, DocumentId, Page, Record, TextSource};
 use crate::store::Db;
 
 /// A document has got its words: it is new, or OCR has read it. Runs before `record_changed`.
-pub(super) fn pages_changed(_db: &Db, _id: DocumentId, _pages: &[Page]) -> Result<()> {
-    Ok(())
+pub(super) fn pages_changed(db: &Db, id: DocumentId, pages: &[Page]) -> Result<()> {
+    if pages.iter().any(|page| page.source == TextSource::Ocr) {
+        db.set_scanned(id)?;
+    }
+    search::index_pages(db, id, pages)
+}
+
+/// A document came with a mail that has this text.
+pub fn mail_received(db: &Db, id: DocumentId, text: &str) -> Result<()> {
+    search::index_mail(db, id, text)
 }
 
 /// A document is new, or its values or its decision changed. Runs in the same transaction, after its rows are
 /// written; `Db::set_cross_findings` flags it and others. `status` takes no account of findings across documents.
-pub(super) fn record_changed(
-    _db: &Db,
-    _id: DocumentId,
-    _record: &Record,
-    _class: &Class,
-    _status: Status,
-) -> Result<()> {
-    Ok(())
+pub(super) fn record_changed(db: &Db, id: DocumentId, record: &Record, class: &Class, status: Status) -> Result<()> {
+    let old = db.particulars(id)?;
+    let Some(values) =
+        across::particulars(id, &class.name, |name| record.value(name)).filter(|_| status != Status::Failed)
+    else {
+        if old.is_some() {
+            checks::set_findings(db, id, &[])?;
+        }
+        return checks::update(db, id, old, None);
+    };
+    let looked_at = status == Status::Approved
+        && db.row(id)?.and_then(|row| row.decision).is_some_and(|decision| decision.verdict == Verdict::Approved);
+    let approval = match old.as_ref().and_then(|old| old.approval) {
+        _ if !looked_at => None,
+        Some(earlier) => Some(earlier),
+        None => Some(db.history_head()?.0),
+    };
+    let mut new = Particulars { scanned: db.is_scanned(id)?, rejected: status == Status::Rejected, approval, ..values };
+    if let Some(credited) = record.value("original_invoice_number").filter(|_| new.po_number.is_none()) {
+        new.po_number = checks::order_of_invoice(db, &new, credited)?;
+    }
+    checks::update(db, id, old, Some(new))
 }
 
 /// A document was split, joined or removed, and its rows are gone. Nothing of its text or values may stay.
-pub(super) fn retired(_db: &Db, _id: DocumentId) -> Result<()> {
-    Ok(())
+pub(super) fn retired(db: &Db, id: DocumentId) -> Result<()> {
+    db.erase_search_text(id)?;
+    db.erase_sampled_values(id)?;
+    checks::update(db, id, db.particulars(id)?, None)
 }

@@ -1,1 +1,0 @@
-//! What auditors work with: samples, ledger matches, search hits and query results.

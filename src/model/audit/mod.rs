@@ -1,0 +1,15 @@
+//! What auditors work with: exports, reference tables, samples, ledger matches and search hits.
+
+mod export;
+mod particulars;
+mod reference;
+mod sample;
+mod search;
+mod table;
+
+pub use export::*;
+pub use particulars::*;
+pub use reference::*;
+pub use sample::*;
+pub use search::*;
+pub use table::*;

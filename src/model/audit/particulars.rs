@@ -1,0 +1,34 @@
+//! What checks across documents know of each one.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::DocumentId;
+
+/// What checks across documents compare of one document.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Particulars {
+    pub id: DocumentId,
+    pub class: String,
+    pub vendor: Option<String>,
+    pub tax_id: Option<String>,
+    pub number: Option<String>,
+    pub date: Option<String>,
+    pub total: Option<String>,
+    pub tax: Option<String>,
+    pub currency: Option<String>,
+    pub iban: Option<String>,
+    pub bank_account: Option<String>,
+    pub po_number: Option<String>,
+    /// Read by OCR, so a letter may be off.
+    pub scanned: bool,
+    pub rejected: bool,
+    /// When a person approved it, as a place in the history.
+    pub approval: Option<i64>,
+}
+
+/// An entry in the index that finds a document's neighbours. Those under one text are ordered by rank.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MatchKey {
+    pub text: String,
+    pub rank: i64,
+}

@@ -1,0 +1,121 @@
+//! Tables of values, and the columns of those that Vouch makes itself.
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Class, FieldKind, FieldSpec};
+
+/// A row of `payables`, in exports and in SQL.
+pub const PAYABLES_COLUMNS: [(&str, FieldKind); 13] = [
+    ("document_id", FieldKind::Number),
+    ("class", FieldKind::Text),
+    ("party", FieldKind::Text),
+    ("number", FieldKind::Id),
+    ("date", FieldKind::Date),
+    ("due_date", FieldKind::Date),
+    ("total", FieldKind::Money),
+    ("tax", FieldKind::Money),
+    ("currency", FieldKind::Currency),
+    ("receipt_id", FieldKind::Number),
+    ("review_status", FieldKind::Text),
+    ("import_batch", FieldKind::Text),
+    ("source_file", FieldKind::Text),
+];
+
+pub const PAYABLE_CLASSES: [&str; 3] = [Class::INVOICE, Class::CREDIT_NOTE, Class::RECEIPT];
+
+/// The columns that end a class's table.
+pub const PROVENANCE_COLUMNS: [&str; 8] = [
+    "review_status",
+    "approved_by",
+    "approved_at",
+    "edited_fields",
+    "import_batch",
+    "source_file",
+    "source_pages",
+    "source_sha256",
+];
+
+/// Names that exports use themselves, so that no field or column may.
+pub const RESERVED_COLUMNS: [&str; 11] = {
+    let [a, b, c, d, e, f, g, h] = PROVENANCE_COLUMNS;
+    ["document_id", "line_number", "class", a, b, c, d, e, f, g, h]
+};
+
+/// Names that exports use themselves, so that no class or reference table may.
+pub const RESERVED_TABLES: [&str; 5] = ["summary", "documents", "payables", "changed", "findings"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Heading {
+    pub name: String,
+    pub kind: FieldKind,
+}
+
+impl Heading {
+    pub fn new(name: impl Into<String>, kind: FieldKind) -> Self {
+        Self { name: name.into(), kind }
+    }
+
+    /// Numbers a repeated name, since JSON and SQL cannot tell two of one name apart.
+    pub fn make_unique(headings: &mut [Self]) {
+        let mut taken = rustc_hash::FxHashSet::default();
+        for heading in headings {
+            let numbered = (2..).map(|number| format!("{}_{number}", heading.name));
+            let free =
+                std::iter::once(heading.name.clone()).chain(numbered).find(|name| taken.insert(name.to_lowercase()));
+            heading.name = free.expect("some number is free");
+        }
+    }
+
+    pub fn list(headings: &[(&str, FieldKind)]) -> Vec<Self> {
+        headings.iter().map(|&(name, kind)| Self::new(name, kind)).collect()
+    }
+}
+
+/// The columns of a class's two tables, in exports and in SQL.
+impl Class {
+    pub fn headings(&self) -> Vec<Heading> {
+        let fields = self.fields.iter().map(|field| Heading::new(&field.name, field.kind));
+        let provenance = PROVENANCE_COLUMNS.map(|name| Heading::new(name, FieldKind::Text));
+        [Heading::new("document_id", FieldKind::Number)].into_iter().chain(fields).chain(provenance).collect()
+    }
+
+    /// The fields that each line repeats. A built-in class leaves out its amounts, so that lines sum rightly.
+    pub fn repeated_fields(&self) -> Vec<&FieldSpec> {
+        if self.is_built_in() {
+            [self.party_field(), self.number_field(), self.date_field(), self.field("currency")]
+                .into_iter()
+                .flatten()
+                .collect()
+        } else {
+            self.fields.iter().collect()
+        }
+    }
+
+    pub fn line_headings(&self) -> Vec<Heading> {
+        let mut headings = Heading::list(&[("document_id", FieldKind::Number), ("line_number", FieldKind::Number)]);
+        for FieldSpec { name, kind, .. } in self.repeated_fields() {
+            headings.push(Heading::new(
+                if self.column(name).is_some() { format!("document_{name}") } else { name.clone() },
+                *kind,
+            ));
+        }
+        headings.extend(self.columns.iter().map(|column| Heading::new(&column.name, column.kind)));
+        headings
+    }
+
+    /// `None` if the class has no line items.
+    pub fn lines_table_name(&self) -> Option<String> {
+        (!self.columns.is_empty()).then(|| format!("{}_lines", self.name))
+    }
+}
+
+/// Values in their stored form: ISO dates and plain decimals.
+pub type DataRow = Vec<Option<String>>;
+
+/// Any table that can be shown, copied or saved. Every row is as long as the headings.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DataTable {
+    pub name: String,
+    pub headings: Vec<Heading>,
+    pub rows: Vec<DataRow>,
+}

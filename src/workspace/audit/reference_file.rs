@@ -1,0 +1,139 @@
+//! The cells of a sheet as a typed table: the header found, title and total rows left out.
+
+use anyhow::{Context, Result, anyhow};
+
+use super::columns;
+use crate::model::audit::{DataRow, Heading};
+use crate::model::{Conventions, FieldKind};
+use crate::parse;
+
+const ROWS_SEARCHED_FOR_THE_HEADER: usize = 40;
+
+pub(super) struct TypedRows {
+    pub headings: Vec<Heading>,
+    /// Each with its number in the file.
+    pub rows: Vec<(usize, DataRow)>,
+}
+
+/// `told` settles what the cells leave open.
+pub(super) fn typed_rows(cells: &[Vec<String>], told: Conventions) -> Result<TypedRows> {
+    let header = header_row(cells).context("it has no row of headings")?;
+    let mut headings = headings_of(&cells[header]);
+    let below = (1..).zip(cells).skip(header + 1);
+    let mut body: Vec<(usize, &Vec<String>)> =
+        below.filter(|(_, row)| filled(row).next().is_some() && *row != &cells[header]).collect();
+    while body.pop_if(|(_, row)| is_footer(row, &cells[header])).is_some() {}
+    headings.resize(
+        body.iter().map(|(_, row)| row.len()).fold(headings.len(), usize::max),
+        Heading::new("", FieldKind::Text),
+    );
+    let column = |index: usize| {
+        body.iter().map(|(number, row)| (*number, row.get(index).map_or("", |cell| cell.trim()))).collect::<Vec<_>>()
+    };
+
+    let (ledger, suppliers) = (columns::ledger(&headings), columns::suppliers(&headings));
+    let mut kept = (Vec::new(), Vec::new());
+    for (index, Heading { name, .. }) in headings.iter().enumerate() {
+        let texts = column(index);
+        if name.is_empty() && texts.iter().all(|cell| cell.1.is_empty()) {
+            continue;
+        }
+        let is = |roles: &[&Option<String>]| roles.iter().any(|role| role.as_ref() == Some(name));
+        let shown = parse::conventions(texts.iter().map(|cell| cell.1));
+        let conventions = Conventions {
+            decimal_comma: shown.decimal_comma.or(told.decimal_comma),
+            day_first: told.day_first.or(shown.day_first),
+        };
+        let as_kind = |kind| typed_column(kind, &texts, conventions).map(|values| (kind, values));
+        let needed = |kind| as_kind(kind).with_context(|| format!("column {name}"));
+        let (kind, values) = if is(&[&ledger.number, &suppliers.tax_id, &suppliers.iban]) {
+            as_kind(FieldKind::Id)?
+        } else if ledger.suffice() && is(&[&ledger.amount, &ledger.credit]) {
+            needed(FieldKind::Money)?
+        } else if ledger.suffice() && is(&[&ledger.date]) {
+            needed(FieldKind::Date)?
+        } else {
+            likely_kind(&texts).and_then(|kind| as_kind(kind).ok()).map_or_else(|| as_kind(FieldKind::Text), Ok)?
+        };
+        kept.0.push(Heading::new(if name.is_empty() { format!("column_{}", index + 1) } else { name.clone() }, kind));
+        kept.1.push(values.into_iter());
+    }
+    let (mut headings, mut columns) = kept;
+    Heading::make_unique(&mut headings);
+    let rows =
+        body.iter().map(|&(number, _)| (number, columns.iter_mut().map(|values| values.next().flatten()).collect()));
+    Ok(TypedRows { headings, rows: rows.collect() })
+}
+
+/// The stored form of each cell, given with its row's number.
+pub(super) fn typed_column(
+    kind: FieldKind,
+    cells: &[(usize, &str)],
+    conventions: Conventions,
+) -> Result<Vec<Option<String>>> {
+    let typed = |&(number, text): &(usize, &str)| {
+        let is_dash = kind != FieldKind::Text && ["-", "–", "—"].contains(&text);
+        parse::typed(kind, if is_dash { "" } else { text }, conventions).map_err(|refusal| {
+            let hint = if kind == FieldKind::Date { ", or say whether the day or the month comes first" } else { "" };
+            anyhow!("row {number}: {refusal}{hint}")
+        })
+    };
+    cells.iter().map(typed).collect()
+}
+
+fn filled(row: &[String]) -> impl Iterator<Item = &str> {
+    row.iter().map(|cell| cell.trim()).filter(|cell| !cell.is_empty())
+}
+
+/// The first row with the most known headings, or else with the most words.
+fn header_row(cells: &[Vec<String>]) -> Option<usize> {
+    let words = |row: &[String]| filled(row).filter(|cell| cell.contains(char::is_alphabetic)).count();
+    let widest =
+        cells.iter().take(ROWS_SEARCHED_FOR_THE_HEADER).map(|row| words(row)).max().filter(|&words| words > 0)?;
+    let score = |row: &[String]| {
+        let known = columns::recognised(&headings_of(row));
+        (if known >= 2 { known } else { 0 }, 3 * words(row) > 2 * widest)
+    };
+    (0..cells.len().min(ROWS_SEARCHED_FOR_THE_HEADER)).rev().max_by_key(|&index| score(&cells[index]))
+}
+
+/// "Invoice No." becomes `invoice_no`, which SQL can name without quotes.
+fn headings_of(row: &[String]) -> Vec<Heading> {
+    let name = |cell: &String| {
+        let words =
+            cell.split(|letter: char| !letter.is_alphanumeric()).map(parse::key).filter(|word| !word.is_empty());
+        Heading::new(words.collect::<Vec<_>>().join("_"), FieldKind::Text)
+    };
+    row.iter().map(name).collect()
+}
+
+/// A row of sums at the end. A supplier called Total has other words in its row.
+fn is_footer(row: &[String], header: &[String]) -> bool {
+    const SUMS: [&str; 9] =
+        ["total", "totals", "grandtotal", "sum", "summe", "gesamt", "totale", "totaal", "closingbalance"];
+    let mut words = filled(row).filter(|cell| cell.contains(char::is_alphabetic));
+    let only_a_sum =
+        words.next().is_some_and(|word| SUMS.contains(&parse::key(word).as_str())) && words.all(|word| word.len() <= 3);
+    only_a_sum && filled(row).count() < filled(header).count().max(3)
+}
+
+/// Identifiers keep their leading zeros and all their digits, so they stay text.
+fn likely_kind(cells: &[(usize, &str)]) -> Option<FieldKind> {
+    let texts = || cells.iter().map(|cell| cell.1).filter(|text| !text.is_empty());
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_identifier = |text: &str| {
+        text.starts_with('+') || is_digits(text) && (text.len() > 11 || text.len() > 1 && text.starts_with('0'))
+    };
+    let first = texts().next()?;
+    if texts().any(is_identifier) {
+        None
+    } else if texts().all(|text| is_digits(text.strip_prefix('-').unwrap_or(text))) {
+        Some(FieldKind::Number)
+    } else if texts().any(|text| text.len() > 24) {
+        None
+    } else if parse::typed(FieldKind::Date, first, Conventions { day_first: Some(true), decimal_comma: None }).is_ok() {
+        Some(FieldKind::Date)
+    } else {
+        Some(FieldKind::Money)
+    }
+}

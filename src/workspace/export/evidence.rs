@@ -1,0 +1,106 @@
+//! Gathers an evidence pack: originals, hashes, history, workbook and pages of crops.
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use rustc_hash::FxHashMap;
+
+use super::tables::write_tables;
+use crate::export::evidence::{EvidencePages, Exhibit, PagePicture};
+use crate::export::{Folder, ORIGINALS};
+use crate::model::audit::{ExportFormat, ExportOptions, ExportReport};
+use crate::model::review::{Cancel, Filter, Row, Status};
+use crate::store::{self, Db};
+use crate::workspace::Workspace;
+use crate::workspace::audit::title;
+
+const PIXELS_PER_POINT: f32 = 2.0;
+const HISTORY: &str = "history.jsonl";
+
+impl Workspace {
+    /// Writes an evidence pack of the matching documents; `index.html` in `folder` is where to start reading.
+    /// `progress` takes documents done and total. It does not count as delivering them.
+    pub fn export_evidence(
+        &self,
+        folder: &Path,
+        filter: &Filter,
+        cancel: &Cancel,
+        progress: &mut dyn FnMut(u64, u64),
+    ) -> Result<ExportReport> {
+        let mut files = Folder::open(folder, "evidence")?;
+        let options = ExportOptions { format: ExportFormat::Xlsx, all: true, ..ExportOptions::default() };
+        let report = self.store.read(|db| {
+            let report = write_tables(db, &mut files, filter, &options)?.report;
+            let mut ids = Vec::new();
+            db.each_row(filter, |row| {
+                ids.extend((row.status != Status::Failed).then_some(row.id));
+                Ok(())
+            })?;
+            let introduction = format!(
+                "Made by {} at {}. The history then ended in {}. manifest.sha256 lists the hash of every file.",
+                store::user(),
+                store::now(),
+                report.history_head
+            );
+            let mut pages = EvidencePages::new(&introduction, ids.len());
+            let mut history = BufWriter::new(files.create(HISTORY)?);
+            let mut originals = FxHashMap::default();
+            for (done, &id) in (0..).zip(&ids) {
+                ensure!(!cancel.is_cancelled(), "the evidence pack was stopped, and nothing was written");
+                progress(done, ids.len() as u64);
+                let Some(row) = db.row(id)? else { continue };
+                if !originals.contains_key(&row.source.sha256) {
+                    let bytes = self.original(id)?;
+                    let name = original_name(&row, &bytes);
+                    files.write(&name, &bytes)?;
+                    originals.insert(row.source.sha256.clone(), name);
+                }
+                self.exhibit(db, &mut files, &mut pages, &row, &originals[&row.source.sha256])?;
+                for event in db.history(id)? {
+                    writeln!(history, "{}", serde_json::to_string(&event)?)?;
+                }
+            }
+            history.flush()?;
+            pages.finish(&mut files)?;
+            Ok(report)
+        })?;
+        let manifest: String = files.hashes()?.iter().map(|(name, hash)| format!("{hash}  {name}\n")).collect();
+        files.write("manifest.sha256", manifest.as_bytes())?;
+        Ok(ExportReport { folder: folder.to_owned(), files: files.commit()?, ..report })
+    }
+
+    fn exhibit(&self, db: &Db, files: &mut Folder, pages: &mut EvidencePages, row: &Row, original: &str) -> Result<()> {
+        let Row { id, source, pages: range, .. } = row;
+        let decided = row.decision.as_ref().map(|decision| format!(" by {} at {}", decision.by, decision.at));
+        let about = format!(
+            "{}{}. From {}, pages {} to {}, SHA-256 {}.",
+            row.status.title(),
+            decided.unwrap_or_default(),
+            source.path,
+            range.first,
+            range.last,
+            source.sha256
+        );
+        let title = format!("{}: {}", crate::model::Class::title_of(&row.class), title(row));
+        let exhibit = Exhibit { id: *id, title, about, original, record: &db.document(*id)?.record };
+        pages.add(files, &exhibit, |number| {
+            let pixels = image::imageops::grayscale(&self.page_picture(*id, number, PIXELS_PER_POINT)?);
+            // A very large page is drawn smaller than asked.
+            Ok(PagePicture { pixels_per_point: pixels.width() as f32 / self.page(*id, number)?.width, pixels })
+        })
+    }
+}
+
+/// A name that is safe on every system and in a link, and whose ending never makes a program of the file.
+fn original_name(row: &Row, bytes: &[u8]) -> String {
+    const ENDINGS: [&str; 12] =
+        ["pdf", "jpg", "jpeg", "png", "tif", "tiff", "docx", "xlsx", "xls", "ods", "csv", "xml"];
+    let name = row.source.file_name();
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, ""));
+    let known = ENDINGS.into_iter().find(|known| known.eq_ignore_ascii_case(ending));
+    let ending = if bytes.starts_with(b"%PDF") { "pdf" } else { known.unwrap_or("dat") };
+    let stem: String =
+        stem.chars().take(60).map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '-' }).collect();
+    format!("{ORIGINALS}/{}-{stem}.{ending}", row.id)
+}
