@@ -127,8 +127,8 @@ impl Data {
 
     /// The net sum that tax is added to, after allowances and charges.
     pub fn subtotal(&self) -> Option<Decimal> {
-        let charges = self.charges.iter().try_fold(self.lines_total?, |sum, charge| sum.checked_add(charge.amount));
-        self.net_total.or(charges)
+        let summed = || self.charges.iter().try_fold(self.lines_total?, |sum, charge| sum.checked_add(charge.amount));
+        self.net_total.or_else(summed)
     }
 
     fn sum_of_charges(&self, counts: impl Fn(&Charge) -> bool) -> Option<Decimal> {

@@ -17,7 +17,8 @@ use super::ReadError;
 use crate::model::{Embedded, Reading};
 
 const UBL: &str = "urn:oasis:names:specification:ubl:schema:xsd:";
-const CII_ROOTS: [&str; 3] = ["CrossIndustryInvoice", "CrossIndustryDocument", "SCRDMCCBDACIOMessageStructure"];
+/// The root of CII has another name in each edition, but always a child whose name ends like this.
+const CII: &str = "ExchangedDocument";
 
 pub fn read(xml: &[u8]) -> Result<Reading, ReadError> {
     let other =
@@ -42,13 +43,13 @@ fn decoded(xml: &[u8]) -> Cow<'_, str> {
 
 fn data(xml: &[u8]) -> Result<Option<Data>, ReadError> {
     let text = decoded(xml);
-    if !text.contains(UBL) && !CII_ROOTS.iter().any(|root| text.contains(root)) {
+    if !text.contains(UBL) && !text.contains(CII) {
         return Ok(None);
     }
     let damaged = |cause: String| ReadError::damaged("e-invoice", cause);
     let document = Document::parse(text.trim_start()).map_err(|error| damaged(error.to_string()))?;
     let is_ubl = |node: &Node| node.tag_name().namespace().is_some_and(|namespace| namespace.starts_with(UBL));
-    let is_cii = |node: &Node| CII_ROOTS.contains(&node.tag_name().name());
+    let is_cii = |node: &Node| node.children().any(|child| child.tag_name().name().ends_with(CII));
     // Peppol wraps documents in an envelope.
     match document.descendants().find(|node| is_ubl(node) || is_cii(node)) {
         Some(root) if is_ubl(&root) => Ok(Some(ubl::read(Element(root)))),

@@ -30,8 +30,14 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Worksheet>> {
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut cells = Vec::new();
-    for (row, record) in (0..).zip(reader.records()) {
-        for (column, text) in (0..).zip(&record?) {
+    let mut row = 0;
+    for record in reader.records() {
+        let record = record?;
+        // The library skips empty lines, which set the parts of a sheet apart.
+        let rest = &text.as_bytes()[record.position().map_or(0, |at| at.byte() as usize).saturating_sub(1)..];
+        row += rest.iter().take_while(|byte| byte.is_ascii_whitespace()).filter(|&&byte| byte == b'\n').count().max(1)
+            as u32;
+        for (column, text) in (0..).zip(&record) {
             let text = plain(text);
             let is_number = text.bytes().all(|byte| byte.is_ascii_digit() || b"-.,".contains(&byte));
             let look = Look { align: if is_number { Align::End } else { Align::Start }, ..Look::default() };

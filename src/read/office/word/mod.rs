@@ -121,7 +121,10 @@ fn unread_content<'a>(body: Node<'a, 'a>) -> Option<Finding> {
             && node.below("pic").is_some()
     };
     let what = body.descendants().find_map(|node| match node.name() {
-        "altChunk" | "object" => Some("another file inserted in it"),
+        "altChunk" => Some("another file inserted in it"),
+        "OLEObject" if node.value("ProgID").is_some_and(|program| program.starts_with("Excel")) => {
+            Some("a workbook in it")
+        }
         "inline" | "anchor" if is_scan(node) => Some("a large picture"),
         _ => None,
     })?;
