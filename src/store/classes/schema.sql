@@ -1,1 +1,2 @@
--- Part of the first migration; it runs after ../schema.sql.
+-- Class files. That of a built-in class holds only what the user added.
+CREATE TABLE classes (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, file TEXT NOT NULL);
