@@ -1,0 +1,91 @@
+//! The questions that a record's prompt fields ask, and what their answers make of it.
+
+use sha2::{Digest, Sha256};
+
+use crate::model::review::Target;
+use crate::model::{
+    Class, Conventions, Field, FieldKind, FieldSpec, Finding, FindingCode, LineItem, Origin, Record, class_file,
+};
+use crate::parse;
+use crate::store::language_model::Answer;
+
+pub(super) struct Question<'a> {
+    target: Target,
+    spec: &'a FieldSpec,
+    pub text: String,
+    /// What its answer is kept under.
+    pub hash: String,
+}
+
+pub(super) fn has_prompts(class: &Class) -> bool {
+    class.fields.iter().chain(&class.columns).any(|spec| spec.prompt.is_some())
+}
+
+/// One for each prompt field and cell that has something to go on and that no person has settled.
+pub(super) fn questions<'a>(class: &'a Class, record: &Record) -> Vec<Question<'a>> {
+    let question = |spec: &'a FieldSpec, line: Option<(usize, &LineItem)>| {
+        let prompt = spec.prompt.as_deref()?;
+        let value = |name: &str| line.and_then(|line| line.1.value(name)).or_else(|| record.value(name));
+        let present = line.map_or(&record.fields, |line| &line.1.cells).get(&spec.name);
+        if present.is_some_and(Field::is_settled) || class_file::placeholders(prompt).all(|name| value(name).is_none())
+        {
+            return None;
+        }
+        let form = match spec.kind {
+            _ if !spec.choices.is_empty() => format!("Answer with exactly one of: {}.", spec.choices.join(", ")),
+            FieldKind::Date => "Answer with only a date, as YYYY-MM-DD.".into(),
+            FieldKind::Money | FieldKind::Number => "Answer with only a number, with a decimal point.".into(),
+            _ => "Answer with only the text asked for.".into(),
+        };
+        let text = format!("{}\n\n{form}", class_file::filled(prompt, |name| value(name).unwrap_or_default()));
+        let target = match line {
+            Some((row, _)) => Target::Cell { row, column: spec.name.clone() },
+            None => Target::Field(spec.name.clone()),
+        };
+        Some(Question { target, spec, hash: hex::encode(Sha256::digest(&text)), text })
+    };
+    let of_cells = class
+        .columns
+        .iter()
+        .filter(|spec| spec.prompt.is_some())
+        .flat_map(|spec| record.line_items.iter().enumerate().filter_map(move |line| question(spec, Some(line))));
+    class.fields.iter().filter_map(|spec| question(spec, None)).chain(of_cells).collect()
+}
+
+impl Question<'_> {
+    /// The answer as a value of the field, or why it is none.
+    pub fn value_of(&self, answer: String) -> Answer {
+        let spec = self.spec;
+        if !spec.choices.is_empty() {
+            let chosen = spec.choices.iter().find(|choice| parse::key(choice) == parse::key(&answer));
+            return chosen.cloned().ok_or_else(|| "the answer was none of the choices".into());
+        }
+        let conventions = Conventions { decimal_comma: Some(false), day_first: None };
+        let value = parse::typed(spec.kind, &answer, conventions).ok().flatten();
+        value.ok_or_else(|| "the answer was not of the field's type".into())
+    }
+
+    /// `None` leaves the field empty and raises nothing: no language model is set.
+    pub fn settle(&self, record: &mut Record, answer: Option<Answer>) {
+        // Nothing tells how likely a written text is to be right; a number or date that no page shows needs a look.
+        const UNKNOWN: f32 = 0.5;
+        let is_prose = matches!(self.spec.kind, FieldKind::Text | FieldKind::Paragraph);
+        let empty = Field { origin: Origin::Generated, ..Field::default() };
+        let field = match answer {
+            Some(Ok(value)) => {
+                let reason = "Written by the language model.".into();
+                Field { value: Some(value), confidence: UNKNOWN, needs_review: !is_prose, reason, ..empty }
+            }
+            Some(Err(cause)) => {
+                let reason = format!("{} was not written: {cause}.", self.spec.title());
+                record.findings.push(Finding::new(FindingCode::GenerationFailed, &[&self.target.to_string()], &reason));
+                Field { needs_review: true, reason, ..empty }
+            }
+            None => Field { reason: "A language model writes this, and none is set.".into(), ..empty },
+        };
+        match &self.target {
+            Target::Field(name) => record.fields.insert(name.clone(), field),
+            Target::Cell { row, column } => record.line_items[*row].cells.insert(column.clone(), field),
+        };
+    }
+}
