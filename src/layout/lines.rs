@@ -31,7 +31,10 @@ impl Layout {
         let rules = UprightRules::of(page);
         let rows = page.grids.iter().flat_map(|grid| &grid.rows).filter_map(|row| Rect::around(row.iter().copied()));
         let level = page.rules.iter().copied().filter(|rule| rule.width() > rule.height());
-        let mut layout = Self { level_rules: level.chain(rows.map(|row| Rect { bottom: row.top, ..row })).collect(), ..Self::default() };
+        let mut layout = Self {
+            level_rules: level.chain(rows.map(|row| Rect { bottom: row.top, ..row })).collect(),
+            ..Self::default()
+        };
         for line in into_lines(runs(page, &rules)) {
             layout.push_line(line, &rules);
         }
@@ -78,13 +81,15 @@ impl Layout {
         let own = &self.segments[index];
         let lines = &self.lines[own.line.saturating_sub(2)..self.lines.len().min(own.line + 3)];
         let level = |other: &Segment| own.rect.overlap_y(other.rect) / own.rect.height().min(other.rect.height());
-        let near = lines.iter().filter(|line| line.rect.overlap_y(own.rect) > 0.0).flat_map(|line| line.segments.clone());
+        let near =
+            lines.iter().filter(|line| line.rect.overlap_y(own.rect) > 0.0).flat_map(|line| line.segments.clone());
         let beside = near.map(|other| (other, &self.segments[other])).filter(|(_, other)| {
             (other.rect.centre_x() - own.rect.centre_x()) * direction > 0.0
                 && own.rect.overlap_x(other.rect) < 0.5 * own.size
                 && level(other) > 0.3
         });
-        let (_, nearest) = beside.clone().max_by(|a, b| own.rect.overlap_x(a.1.rect).total_cmp(&own.rect.overlap_x(b.1.rect)))?;
+        let (_, nearest) =
+            beside.clone().max_by(|a, b| own.rect.overlap_x(a.1.rect).total_cmp(&own.rect.overlap_x(b.1.rect)))?;
         let offset = |other: &Segment| (other.rect.centre_y() - own.rect.centre_y()).abs();
         let rivals = beside.filter(|(_, other)| other.rect.overlap_x(nearest.rect) >= 0.0);
         rivals.min_by(|a, b| offset(a.1).total_cmp(&offset(b.1))).map(|(other, _)| other)
@@ -94,7 +99,8 @@ impl Layout {
     fn stacked(&self, index: usize, mut lines: impl Iterator<Item = usize>) -> Option<usize> {
         let own = self.segments[index].rect;
         lines.find_map(|line| {
-            let overlaps = self.lines[line].segments.clone().map(|other| (other, own.overlap_x(self.segments[other].rect)));
+            let overlaps =
+                self.lines[line].segments.clone().map(|other| (other, own.overlap_x(self.segments[other].rect)));
             overlaps.filter(|&(_, overlap)| overlap > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other)
         })
     }
@@ -150,7 +156,8 @@ mod tests {
         for _ in 0..50 {
             let size = 4.0 + 20.0 * random.f32();
             let word = |(row, column, half): (u8, u8, u8)| {
-                let (left, top) = (size * (f32::from(column) * 9.0 + f32::from(half) * 2.3), size * f32::from(row) * 1.3);
+                let (left, top) =
+                    (size * (f32::from(column) * 9.0 + f32::from(half) * 2.3), size * f32::from(row) * 1.3);
                 let rect = Rect::new(left, top, left + 2.0 * size, top + size);
                 Word { text: format!("{row}{column}{half}"), rect, size, bold: false, confidence: 1.0 }
             };
@@ -161,7 +168,8 @@ mod tests {
             let layout = Layout::of(&Page { words, ..Page::default() });
             assert_eq!((layout.lines.len(), layout.blocks.len()), (4, 3));
             let middle = &layout.segments[4];
-            let around = [middle.left, middle.right, middle.above, middle.below].map(|at| &layout.segments[at.unwrap()].text);
+            let around =
+                [middle.left, middle.right, middle.above, middle.below].map(|at| &layout.segments[at.unwrap()].text);
             assert_eq!(middle.text, "110 111");
             assert_eq!(around, ["100 101", "120 121", "010 011", "210 211"]);
         }

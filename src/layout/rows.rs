@@ -13,13 +13,16 @@ pub fn rows(layout: &Layout, lines: &[TableLine], anchors: &[usize], text_column
     let space = |index: usize| {
         let (upper, lower) = (lines[index - 1].rect, lines[index].rect);
         let between = Rect::new(lower.left, upper.centre_y(), lower.right, lower.centre_y());
-        let ruled = layout.level_rules.iter().any(|rule| rule.top > between.top && rule.bottom < between.bottom && rule.overlap_x(between) > 0.5 * between.width());
+        let ruled = layout.level_rules.iter().any(|rule| {
+            rule.top > between.top && rule.bottom < between.bottom && rule.overlap_x(between) > 0.5 * between.width()
+        });
         (lower.top - upper.bottom) / height + if ruled { 3.0 } else { 0.0 }
     };
     let has_text = |index: usize| text_column.is_some_and(|column| !lines[index].cells[column].is_empty());
     let text_comes_first = first > 0 && !has_text(first) && (0..first).any(has_text) && space(first) < 0.8;
 
-    let start = (1..=first).rev().find(|&index| space(index) > 0.45 && (index < first || !text_comes_first)).unwrap_or(0);
+    let start =
+        (1..=first).rev().find(|&index| space(index) > 0.45 && (index < first || !text_comes_first)).unwrap_or(0);
     let end = (last + 1..lines.len()).find(|&index| space(index) > 1.1).unwrap_or(lines.len());
     let cut = |pair: &[usize]| {
         let cuts = pair[0] + 1..=pair[1];

@@ -20,7 +20,8 @@ pub fn text_in(page: &Page, area: Rect) -> Option<Snippet> {
 
 /// Every place where `needle` is printed within a line, case and spacing aside.
 pub fn find(page: &Page, needle: &str) -> Vec<Rect> {
-    let needle: Vec<char> = needle.chars().filter(|letter| !letter.is_whitespace()).flat_map(char::to_lowercase).collect();
+    let needle: Vec<char> =
+        needle.chars().filter(|letter| !letter.is_whitespace()).flat_map(char::to_lowercase).collect();
     if needle.is_empty() {
         return Vec::new();
     }

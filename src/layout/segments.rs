@@ -33,9 +33,17 @@ pub struct SegmentWord {
 
 impl Segment {
     fn of(word: &Word) -> Self {
-        let only = SegmentWord { bytes: 0..word.text.len(), rect: word.rect, bold: word.bold, confidence: word.confidence };
+        let only =
+            SegmentWord { bytes: 0..word.text.len(), rect: word.rect, bold: word.bold, confidence: word.confidence };
         let words = vec![only];
-        Self { text: word.text.clone(), rect: word.rect, size: word.size.max(1.0), bold: word.bold, words, ..Self::default() }
+        Self {
+            text: word.text.clone(),
+            rect: word.rect,
+            size: word.size.max(1.0),
+            bold: word.bold,
+            words,
+            ..Self::default()
+        }
     }
 
     pub(super) fn append(&mut self, next: Self) {
@@ -45,7 +53,8 @@ impl Segment {
         self.rect = self.rect.union(next.rect);
         self.size = self.size.max(next.size);
         self.bold &= next.bold;
-        let shifted = |word: SegmentWord| SegmentWord { bytes: word.bytes.start + shift..word.bytes.end + shift, ..word };
+        let shifted =
+            |word: SegmentWord| SegmentWord { bytes: word.bytes.start + shift..word.bytes.end + shift, ..word };
         self.words.extend(next.words.into_iter().map(shifted));
     }
 
@@ -70,7 +79,8 @@ impl Segment {
     pub fn rect_of(&self, bytes: &Range<usize>) -> Rect {
         let part = |word: &SegmentWord| {
             let x = |at: usize| {
-                let share = (at.clamp(word.bytes.start, word.bytes.end) - word.bytes.start) as f32 / word.bytes.len() as f32;
+                let share =
+                    (at.clamp(word.bytes.start, word.bytes.end) - word.bytes.start) as f32 / word.bytes.len() as f32;
                 word.rect.left + word.rect.width() * share
             };
             Rect { left: x(bytes.start), right: x(bytes.end), ..word.rect }
@@ -91,7 +101,8 @@ impl UprightRules {
     pub(super) fn of(page: &Page) -> Self {
         let cells = page.grids.iter().flat_map(|grid| grid.rows.iter().flatten());
         let borders = cells.map(|cell| Rect { right: cell.left, ..*cell });
-        let mut rules: Vec<Rect> = page.rules.iter().copied().filter(|rule| rule.height() > rule.width()).chain(borders).collect();
+        let mut rules: Vec<Rect> =
+            page.rules.iter().copied().filter(|rule| rule.height() > rule.width()).chain(borders).collect();
         rules.sort_by(|a, b| a.centre_x().total_cmp(&b.centre_x()));
         Self(rules)
     }

@@ -18,6 +18,8 @@ pub struct Glyph {
     pub character: char,
     pub rect: Rect,
     pub bold: bool,
+    /// 1 unless OCR read it.
+    pub confidence: f32,
 }
 
 /// A glyph that shows, and how it stands to the one before.
@@ -31,8 +33,7 @@ struct Letter {
 }
 
 pub fn words(glyphs: &[Glyph]) -> Vec<Word> {
-    let mut letters = letters(glyphs);
-    drop_leaders(&mut letters);
+    let mut letters = without_leaders(letters(glyphs));
     for run in letters.chunk_by_mut(|_, next| next.gap.is_finite()) {
         join_spaced_letters(run);
     }
@@ -76,10 +77,9 @@ fn gap_between(last: Glyph, next: Glyph) -> f32 {
     let (a, b) = (last.rect, next.rect);
     let size = a.height().max(b.height());
     let gap = (b.left - a.right) / size;
-    // The letters of a ligature share one box, an accent stands over its letter, and some scripts run leftward.
-    let overlaps_rightly =
-        a == b || is_accent(last.character) || is_accent(next.character) || runs_leftward(next.character);
-    let jumps_back = gap < if overlaps_rightly { -2.0 } else { -0.4 };
+    // Neighbours may overlap far, by a tail or a ligature. Only accents and leftward scripts start further back.
+    let goes_back = is_accent(last.character) || is_accent(next.character) || runs_leftward(next.character);
+    let jumps_back = (b.left - a.left) / size < if goes_back { -1.5 } else { -0.1 };
     let leaves_line = (a.bottom - b.bottom).abs() > 0.25 * size;
     if jumps_back || leaves_line || gap > WIDEST_SPACING { f32::INFINITY } else { gap }
 }
@@ -117,23 +117,25 @@ fn coincide(a: Rect, b: Rect) -> bool {
 }
 
 /// Removes the dots and underscores that lead the eye from a label to its value.
-fn drop_leaders(letters: &mut Vec<Letter>) {
+fn without_leaders(mut letters: Vec<Letter>) -> Vec<Letter> {
     let weight = |letter: &Letter| match letter.glyph.character {
         '.' | '·' | '․' => 1,
         '_' | '…' => 2,
         _ => 0,
     };
+    let mut kept = Vec::<Letter>::with_capacity(letters.len());
     let mut after_leader = false;
     for stretch in letters.chunk_by_mut(|a, b| weight(a) > 0 && weight(b) > 0 && b.gap.is_finite()) {
-        if after_leader {
-            (stretch[0].gap, stretch[0].starts_word) = (f32::INFINITY, true);
+        if let (true, Some(last), [first, ..]) = (after_leader, kept.last(), &mut *stretch) {
+            first.gap = gap_between(last.glyph, first.glyph);
+            first.starts_word = first.gap > WORD_GAP;
         }
         after_leader = stretch.iter().map(weight).sum::<u32>() >= 4;
-        if after_leader {
-            stretch.iter_mut().for_each(|letter| letter.glyph.character = ' ');
+        if !after_leader {
+            kept.extend_from_slice(stretch);
         }
     }
-    letters.retain(|letter| letter.glyph.character != ' ');
+    kept
 }
 
 /// Makes `I N V O I C E` one word: where letter after letter stands alone, only a wider gap than usual parts words.
@@ -157,6 +159,9 @@ fn respace(stretch: &mut [Letter]) {
     let mut gaps: Vec<f32> = stretch[1..].iter().map(|letter| letter.gap).collect();
     gaps.sort_by(f32::total_cmp);
     let usual = gaps[(gaps.len() - 1) / 2];
+    if gaps[0] < usual - 1.5 * WORD_GAP {
+        return;
+    }
     let typed_apart = stretch[1..].iter().filter(|letter| letter.after_space).count() * 3 > gaps.len() * 2;
     let alphabetic = stretch.iter().filter(|letter| letter.glyph.character.is_alphabetic()).count();
     // `1 x 2` and `S M L` are typed apart and meant so.
@@ -176,7 +181,8 @@ fn word(letters: &[Letter]) -> Word {
     let rect = letters.iter().fold(letters[0].glyph.rect, |rect, letter| rect.union(letter.glyph.rect));
     let size = letters.iter().map(|letter| letter.glyph.rect.height()).fold(0.0, f32::max);
     let bold = letters.iter().filter(|letter| letter.glyph.bold).count() * 2 > letters.len();
-    Word { text, rect, size: (size * 100.0).round() / 100.0, bold, confidence: 1.0 }
+    let confidence = letters.iter().map(|letter| letter.glyph.confidence).fold(1.0, f32::min);
+    Word { text, rect, size: (size * 100.0).round() / 100.0, bold, confidence }
 }
 
 /// The text with ligatures spelt out and with accents that were drawn apart put on their letters.

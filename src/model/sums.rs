@@ -31,7 +31,10 @@ impl Sums {
     /// the shipping or any other charge, so each may be left out.
     pub fn reach(&self, total: Decimal) -> bool {
         let optional = [-self.discount, self.shipping, self.tip].into_iter().chain(self.adjustments.iter().copied());
-        Self::some_reach(&optional.filter(|part| !part.is_zero()).take(8).collect::<Vec<_>>(), total - self.base - self.tax)
+        Self::some_reach(
+            &optional.filter(|part| !part.is_zero()).take(8).collect::<Vec<_>>(),
+            total - self.base - self.tax,
+        )
     }
 
     /// The same, where the prices already include the tax.
@@ -51,7 +54,8 @@ impl Sums {
     pub fn is_product(quantity: Decimal, price: Decimal, amount: Decimal) -> bool {
         let Some(product) = quantity.checked_mul(price) else { return false };
         let price_rounding = Decimal::new(5, price.scale().clamp(2, 20) + 1) * quantity.abs();
-        let whole_units = if amount.scale() == 0 && product.normalize().scale() > 0 { Decimal::new(5, 1) } else { Decimal::ZERO };
+        let whole_units =
+            if amount.scale() == 0 && product.normalize().scale() > 0 { Decimal::new(5, 1) } else { Decimal::ZERO };
         (product.abs() - amount.abs()).abs() < Self::TOLERANCE + price_rounding + whole_units
     }
 }

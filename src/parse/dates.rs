@@ -46,8 +46,10 @@ pub fn date_at(text: &str, folded: &Folded, start: usize) -> Option<(Range<usize
     let after = &text[bytes.end..];
     let follows_digit = before.strip_suffix('.').unwrap_or(before).ends_with(|letter: char| letter.is_ascii_digit());
     let in_range = bytes.start >= 8 && text[..bytes.start].ends_with('-');
-    let joined_before = (follows_digit || before.ends_with(char::is_alphabetic) && before.len() < bytes.start) && !in_range;
-    let runs_on = after.strip_prefix(['/', '.', ',', ':']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let joined_before =
+        (follows_digit || before.ends_with(char::is_alphabetic) && before.len() < bytes.start) && !in_range;
+    let runs_on =
+        after.strip_prefix(['/', '.', ',', ':']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     (!joined_before && !runs_on).then_some((bytes, reading))
 }
 
@@ -94,7 +96,10 @@ impl Parts<'_> {
         }
         let year_first = self.word(start).len() == 4;
         if year_first && self.word(start + 1) == "年" {
-            return Some((start + 4, DateReading::plain(self.year(start)?, self.small(start + 2)?, self.small(start + 4)?)?));
+            return Some((
+                start + 4,
+                DateReading::plain(self.year(start)?, self.small(start + 2)?, self.small(start + 4)?)?,
+            ));
         }
         let mark = self.mark_before(start + 1).filter(|mark| matches!(*mark, "/" | "." | "-" | "–" | "‐"))?;
         let middle = self.small(start + 1).filter(|_| self.mark_before(start + 2) == Some(mark))?;
@@ -124,10 +129,12 @@ impl Parts<'_> {
             let day = self.small(start + 1)?;
             let year = self.skip(start + 2, &ORDINALS);
             // "May 3 - 17" is a span of days, not a year.
-            let is_span = self.word(year).len() == 2 && self.mark_before(year)? == "-" && self.mark_before(start + 1)? != "-";
+            let is_span =
+                self.word(year).len() == 2 && self.mark_before(year)? == "-" && self.mark_before(start + 1)? != "-";
             (year, year, self.month(start).filter(|_| !is_span)?, day)
         };
-        let close = (start + 1..=last).all(|token| self.mark_before(token).is_some_and(|mark| mark.len() <= 3 && mark != ":"));
+        let close =
+            (start + 1..=last).all(|token| self.mark_before(token).is_some_and(|mark| mark.len() <= 3 && mark != ":"));
         close.then_some((last, DateReading::plain(self.year(year)?, month, day)?))
     }
 }

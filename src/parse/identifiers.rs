@@ -29,7 +29,10 @@ pub fn iban_is_valid(iban: &str) -> bool {
 
 pub fn is_bic(text: &str) -> bool {
     matches!(text.len(), 8 | 11)
-        && text.bytes().enumerate().all(|(at, letter)| letter.is_ascii_uppercase() || at >= 6 && letter.is_ascii_digit())
+        && text
+            .bytes()
+            .enumerate()
+            .all(|(at, letter)| letter.is_ascii_uppercase() || at >= 6 && letter.is_ascii_digit())
         && countries().iter().any(|country| country.code == text[4..6])
 }
 
@@ -50,7 +53,8 @@ pub fn tax_id_is_valid(id: &str) -> Option<bool> {
     let (country, rest) = id.split_at_checked(2)?;
     let digits: Vec<u32> = rest.chars().filter_map(|letter| letter.to_digit(10)).collect();
     let weighted = |weights: &[u32]| weights.iter().zip(&digits).map(|(weight, digit)| weight * digit).sum::<u32>();
-    let luhn = |digits: &[u32]| digits.iter().zip([1, 2].iter().cycle()).map(|(d, w)| d * w / 10 + d * w % 10).sum::<u32>();
+    let luhn =
+        |digits: &[u32]| digits.iter().zip([1, 2].iter().cycle()).map(|(d, w)| d * w / 10 + d * w % 10).sum::<u32>();
     let modulo_97 = |text: &str| remainder(text.chars(), 97);
     Some(match (country, rest.len(), digits.len()) {
         ("DE", 9, 9) => {

@@ -10,6 +10,7 @@ mod spans;
 mod typed;
 mod vocabulary;
 
+pub use concept::{Concept, Concepts};
 pub use countries::{Country, CurrencySign, countries, currency_decimals, currency_sign};
 pub use dates::DateReading;
 pub use fold::{Folded, Token, key, shape};
@@ -18,4 +19,3 @@ pub use numbers::{NumberReading, shown};
 pub use spans::{Span, SpanKind, conventions, conventions_of, spans};
 pub use typed::{Refusal, typed};
 pub use vocabulary::{Phrase, Vocabulary, name_key};
-pub use concept::{Concept, Concepts};

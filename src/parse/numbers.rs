@@ -59,13 +59,16 @@ pub fn number_at(text: &str, start: usize, floor: usize) -> Option<(Range<usize>
     let mut before = &text[floor..start];
     let mut after = &text[start + digits.len()..];
     let ends_word = |text: &str| !text.starts_with(char::is_alphanumeric);
-    if let Some(rest) = before.strip_suffix('.').filter(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '.')) {
+    if let Some(rest) =
+        before.strip_suffix('.').filter(|rest| !rest.ends_with(|c: char| c.is_alphanumeric() || c == '.'))
+    {
         // ".50"
         (with_point, with_comma) = (value_of(&format!("0.{digits}"), '.', ','), None);
         with_point?;
         before = rest;
     }
-    if let Some(rest) = after.strip_prefix([',', '.']).filter(|rest| rest.starts_with(MINUS) || rest.starts_with('—')) {
+    if let Some(rest) = after.strip_prefix([',', '.']).filter(|rest| rest.starts_with(MINUS) || rest.starts_with('—'))
+    {
         // "50,-"
         after = rest.trim_start_matches(MINUS).trim_start_matches('—');
     }
@@ -74,7 +77,9 @@ pub fn number_at(text: &str, start: usize, floor: usize) -> Option<(Range<usize>
     let mut currency = None;
     for _ in 0..2 {
         let signed = before.strip_suffix(MINUS).or_else(|| spaced_minus(before));
-        if let Some(rest) = signed.filter(|rest| !rest.ends_with(char::is_alphanumeric) || currency_before(rest).is_some()) {
+        if let Some(rest) =
+            signed.filter(|rest| !rest.ends_with(char::is_alphanumeric) || currency_before(rest).is_some())
+        {
             (negative, before) = (true, rest);
         }
         if let Some((rest, sign)) = currency.is_none().then(|| currency_before(before)).flatten() {
@@ -87,7 +92,8 @@ pub fn number_at(text: &str, start: usize, floor: usize) -> Option<(Range<usize>
         Some('x' | 'X') => letters.next().is_some_and(char::is_alphabetic),
         other => other.is_some_and(|letter| letter.is_alphanumeric() || letter == '#'),
     };
-    let continues = after.strip_prefix(['-', '/', ':', '_']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let continues =
+        after.strip_prefix(['-', '/', ':', '_']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     if continues || (currency.is_none() && joined(text[..floor + before.len()].chars().rev())) {
         return None;
     }
@@ -181,7 +187,8 @@ fn value_of(digits: &str, decimal_mark: char, group_mark: char) -> Option<Decima
         let mut groups = whole.split(mark);
         let (first, last) = (groups.next()?, groups.next_back()?);
         // Indian grouping has pairs before the last three digits.
-        let regular = groups.clone().all(|group| group.len() == 3) || mark == ',' && groups.all(|group| group.len() == 2);
+        let regular =
+            groups.clone().all(|group| group.len() == 3) || mark == ',' && groups.all(|group| group.len() == 2);
         let one_mark = whole.chars().all(|letter| letter == mark || letter.is_ascii_digit());
         let grouped = regular && one_mark && first.len() <= 3 && !first.starts_with('0') && last.len() == 3;
         if !grouped || !(mark == group_mark || GROUP_MARKS.contains(&mark)) {

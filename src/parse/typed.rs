@@ -55,9 +55,11 @@ fn date(text: &str, conventions: Conventions) -> Result<String, String> {
         return Err("is not a date: type one like 2025-03-31 or 31 Mar 25".to_owned());
     };
     match date.swapped {
-        Some(swapped) if date.is_ambiguous(conventions) && !date.dotted => {
-            Err(format!("can be read two ways: type {} or {}", date.date.strftime("%-d %b %Y"), swapped.strftime("%-d %b %Y")))
-        }
+        Some(swapped) if date.is_ambiguous(conventions) && !date.dotted => Err(format!(
+            "can be read two ways: type {} or {}",
+            date.date.strftime("%-d %b %Y"),
+            swapped.strftime("%-d %b %Y")
+        )),
         _ => Ok(date.value(conventions).to_string()),
     }
 }
@@ -87,11 +89,16 @@ mod tests {
 
     #[test]
     fn amounts() {
-        let spellings = ["1,234.56", "1.234,56", "1 234,56", "1\u{202f}234,56", "1'234.56", "1’234.56", "€ 1234.56", "1234,56 EUR"];
+        let spellings =
+            ["1,234.56", "1.234,56", "1 234,56", "1\u{202f}234,56", "1'234.56", "1’234.56", "€ 1234.56", "1234,56 EUR"];
         check(FieldKind::Money, "1234.56", &spellings);
         check(FieldKind::Money, "123456.00", &["1,23,456.00", "Rs. 1,23,456.00"]);
         check(FieldKind::Money, "50", &["50,-", "50.–", "CHF 50.-", "+50"]);
-        check(FieldKind::Money, "-30.00", &["-30.00", "−30.00", "30.00-", "(30.00)", "30.00 CR", "-$30.00", "$-30.00", "($30.00)", "- £30.00"]);
+        check(
+            FieldKind::Money,
+            "-30.00",
+            &["-30.00", "−30.00", "30.00-", "(30.00)", "30.00 CR", "-$30.00", "$-30.00", "($30.00)", "- £30.00"],
+        );
         check(FieldKind::Number, "0.125", &["0.125", "0,125", ".125"]);
     }
 
@@ -150,7 +157,10 @@ mod tests {
     #[test]
     fn no_text_makes_parsing_panic() {
         let mut random = fastrand::Rng::with_seed(2);
-        let parts = ["1", "23", "456", "2025", ".", ",", " ", "-", "−", "/", "€", "$", "(", ")", "%", "May", "DE", "é", "@", "年", "#"];
+        let parts = [
+            "1", "23", "456", "2025", ".", ",", " ", "-", "−", "/", "€", "$", "(", ")", "%", "May", "DE", "é", "@",
+            "年", "#",
+        ];
         for _ in 0..5000 {
             let text: String = (0..random.usize(1..12)).map(|_| parts[random.usize(..parts.len())]).collect();
             let found = spans(&text, &Folded::new(&text));

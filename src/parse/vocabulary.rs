@@ -182,7 +182,8 @@ fn with_a_letter_hidden(key: &str) -> impl Iterator<Item = String> {
 
 /// A phrase's key, and the one it has where umlauts are typed as two letters.
 fn spellings(phrase: &str) -> impl Iterator<Item = String> {
-    let typed_out = phrase.contains(['ä', 'ö', 'ü']).then(|| phrase.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue"));
+    let typed_out =
+        phrase.contains(['ä', 'ö', 'ü']).then(|| phrase.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue"));
     std::iter::once(Folded::new(phrase).key).chain(typed_out.map(|phrase| Folded::new(&phrase).key))
 }
 

@@ -21,7 +21,7 @@ impl Affine {
         Self([cos, sin, -sin, cos, 0.0, 0.0])
     }
 
-    /// Stands a page of this size upright. Also gives its size afterwards.
+    /// Stands a page of this size upright. Also gives its size afterwards, which a tilt grows to keep the corners.
     pub fn turning(turn: Turn, (width, height): (f32, f32)) -> (Self, (f32, f32)) {
         let (quarters, (width, height)) = match turn.quarters % 4 {
             0 => (Self::shift(0.0, 0.0), (width, height)),
@@ -29,11 +29,15 @@ impl Affine {
             2 => (Self([-1.0, 0.0, 0.0, -1.0, width, height]), (width, height)),
             _ => (Self([0.0, -1.0, 1.0, 0.0, 0.0, width]), (height, width)),
         };
-        let tilted = quarters
-            .then(Self::shift(-width / 2.0, -height / 2.0))
-            .then(Self::rotation(turn.tilt_degrees.to_radians()))
-            .then(Self::shift(width / 2.0, height / 2.0));
-        (tilted, (width, height))
+        let tilted = Self::rotation(turn.tilt_degrees.to_radians());
+        let whole = tilted.rect(Rect::new(0.0, 0.0, width, height));
+        (quarters.then(tilted).then(Self::shift(-whole.left, -whole.top)), (whole.width(), whole.height()))
+    }
+
+    pub fn inverse(self) -> Self {
+        let [a, b, c, d, e, f] = self.0;
+        let area = a * d - b * c;
+        Self::shift(-e, -f).then(Self([d / area, -b / area, -c / area, a / area, 0.0, 0.0]))
     }
 
     pub fn then(self, next: Self) -> Self {
@@ -50,6 +54,12 @@ impl Affine {
     pub fn point(self, x: f32, y: f32) -> (f32, f32) {
         let (x, y) = self.direction(x, y);
         (x + self.0[4], y + self.0[5])
+    }
+
+    /// A box of the same size as `rect` at the image of its centre: a word stays line-high under a slight tilt.
+    pub fn level_rect(self, rect: Rect) -> Rect {
+        let (x, y) = self.point(rect.centre_x(), rect.centre_y());
+        Self::shift(x - rect.centre_x(), y - rect.centre_y()).rect(rect)
     }
 
     /// The box around the image of `rect`.

@@ -28,6 +28,8 @@ pub struct Library {
 }
 
 pub const PDFIUM: Library = Library { file_name: env!("VOUCH_PYPDFIUM2_FILE"), bundle: bundle!("pypdfium2.zip") };
+pub const ONNX_RUNTIME: Library =
+    Library { file_name: env!("VOUCH_ONNXRUNTIME_FILE"), bundle: bundle!("onnxruntime.zip") };
 
 impl Library {
     pub fn path(&self) -> Result<PathBuf, ReadError> {

@@ -9,8 +9,11 @@ mod error;
 mod format;
 mod libraries;
 pub mod limits;
+pub mod models;
+mod ocr;
 pub mod office;
 mod pdf;
+mod picture;
 mod raster;
 mod typeset;
 mod worker;
@@ -21,16 +24,19 @@ use serde::{Deserialize, Serialize};
 
 pub use error::ReadError;
 pub use format::{Format, format};
+pub use pdf::logo_areas;
 pub use raster::Raster;
 pub use worker::{Stopper, WORKER_ARGUMENT, Worker, serve};
 
-use crate::model::{Page, Reading, TextSource};
+use crate::model::{Finding, FindingCode, Page, Reading, TextSource};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
     pub password: Option<String>,
     /// The folder of the OCR models. Without it, scanned pages come back as [`TextSource::Unread`].
     pub ocr_models: Option<PathBuf>,
+    /// Scanned pages that a person stood upright: each page's number and its clockwise quarter turns.
+    pub turns: Vec<(u32, u8)>,
 }
 
 /// How many of a file's pages are read.
@@ -46,16 +52,27 @@ pub fn read(bytes: &[u8], options: &Options) -> Result<Reading, ReadError> {
 }
 
 fn read_reporting(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progress)) -> Result<Reading, ReadError> {
-    let reading = match format(bytes)? {
+    let format = format(bytes)?;
+    let mut reading = match format {
         Format::Pdf => pdf::read(bytes, options, report)?,
-        Format::Picture => return Err(ReadError::UnknownFormat),
+        Format::Picture => picture::read(bytes, options, report)?,
         Format::Docx => office::read_docx(bytes)?,
         Format::Workbook => office::read_workbook(bytes)?,
         Format::Text => office::read_csv(bytes)?,
         Format::Xml => einvoice::read(bytes)?,
         Format::Zip | Format::Mail | Format::OutlookMail => return Err(ReadError::Container),
     };
-    limits::check_pages(reading.pages.len())?;
+    // Sheets are limited by their cells instead.
+    if reading.pages.is_empty() || !matches!(format, Format::Workbook | Format::Text) {
+        limits::check_pages(reading.pages.len())?;
+    }
+    for page in reading.pages.iter_mut().filter(|page| page.source == TextSource::Unread) {
+        let message = format!(
+            "Page {} is a scan and has not been read. Install the OCR models (`vouch models install`), or type the values.",
+            page.number
+        );
+        page.findings.push(Finding::new(FindingCode::UnreadPage, &[], message));
+    }
     Ok(reading)
 }
 
@@ -64,6 +81,7 @@ fn render(bytes: &[u8], password: Option<&str>, page: &Page, scale: f32) -> Resu
     let scale = scale.min((limits::RENDERED_PIXELS as f32 / (page.width * page.height)).sqrt());
     match page.source {
         TextSource::Typeset => typeset::render(page, scale),
+        _ if format(bytes)? == Format::Picture => picture::render(bytes, page, scale),
         _ => pdf::render(bytes, password, page.number, page.turn, scale),
     }
 }

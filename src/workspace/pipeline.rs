@@ -2,17 +2,28 @@
 
 use crate::extract;
 use crate::model::{Knowledge, PageRange, Proposal, Reading, TextSource};
-use crate::read::{Options, Progress, ReadError, Worker};
+use crate::read::{self, Options, Progress, ReadError, Worker};
 
 pub struct Processed {
     pub reading: Reading,
     pub documents: Vec<(PageRange, Proposal)>,
+    /// The pages whose logos are still to be read, because the text leaves the issuer's name in doubt.
+    logo_pages: Vec<u32>,
 }
 
 impl Processed {
-    /// How many pages wait for OCR. If any do, process the file again with the models in the options.
+    /// How many scanned pages wait for OCR.
     pub fn unread_pages(&self) -> usize {
         self.reading.pages.iter().filter(|page| page.source == TextSource::Unread).count()
+    }
+
+    pub fn wants_logo(&self) -> bool {
+        !self.logo_pages.is_empty()
+    }
+
+    /// Whether processing the file again with the OCR models in the options would find more.
+    pub fn wants_ocr(&self) -> bool {
+        self.unread_pages() > 0 || self.wants_logo()
     }
 }
 
@@ -23,7 +34,24 @@ pub fn process(
     knowledge: &Knowledge,
     report: &mut dyn FnMut(Progress),
 ) -> Result<Processed, ReadError> {
-    let reading = worker.read_reporting(bytes, options, report)?;
-    let documents = extract::documents(&reading, knowledge);
-    Ok(Processed { reading, documents })
+    let mut reading = worker.read_reporting(bytes, options, report)?;
+    let mut documents = extract::documents(&reading, knowledge);
+    let nameless = documents.iter().filter(|(_, proposal)| lacks_issuer(proposal, knowledge));
+    let mut logo_pages: Vec<u32> = nameless.map(|(range, _)| range.first).collect();
+    logo_pages.retain(|&number| read::logo_areas(&reading.pages[number as usize - 1]).next().is_some());
+    if options.ocr_models.is_some() && !logo_pages.is_empty() {
+        for number in logo_pages.drain(..) {
+            let page = &mut reading.pages[number as usize - 1];
+            let words = worker.read_logos(bytes, page, options)?;
+            page.words.extend(words);
+        }
+        documents = extract::documents(&reading, knowledge);
+    }
+    Ok(Processed { reading, documents, logo_pages })
+}
+
+fn lacks_issuer(proposal: &Proposal, knowledge: &Knowledge) -> bool {
+    let party = knowledge.class(&proposal.record.class).and_then(|class| class.party_field());
+    let field = party.and_then(|party| proposal.record.fields.get(&party.name));
+    field.is_some_and(|field| field.value.is_none() || field.needs_review)
 }

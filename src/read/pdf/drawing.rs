@@ -41,8 +41,22 @@ impl Drawing {
             survey.drawing.rules.iter().partition(|rule| rule.width() >= rule.height());
         let flip = |rule: Rect| Rect::new(rule.top, rule.left, rule.bottom, rule.right);
         let standing = joined(standing.into_iter().map(flip).collect()).into_iter().map(flip);
+        survey.drawing.pictures.extend(emblems(&survey.drawing.shapes));
         Self { rules: joined(level).into_iter().chain(standing).collect(), ..survey.drawing }
     }
+}
+
+/// Groups of shapes that stand close together, as the letters of a drawn logo do.
+fn emblems(shapes: &[(Rect, usize)]) -> impl Iterator<Item = Rect> {
+    let mut groups = Vec::<(Rect, usize)>::new();
+    for &(shape, pieces) in shapes.iter().filter(|(shape, _)| shape.height() < 120.0 && shape.width() < 320.0) {
+        let reach = shape.grown(shape.height().min(12.0));
+        match groups.iter_mut().rev().take(8).find(|(group, _)| group.intersects(reach)) {
+            Some(group) => *group = (group.0.union(shape), group.1 + pieces),
+            None => groups.push((shape, pieces)),
+        }
+    }
+    groups.into_iter().filter(|&(group, pieces)| pieces >= 4 && group.height() >= PICTURE_SIDE).map(|(group, _)| group)
 }
 
 /// Level lines, with those that carry on from each other made one: tables are often ruled cell by cell.

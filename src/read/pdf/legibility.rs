@@ -14,6 +14,17 @@ pub enum Legibility {
     Garbled,
 }
 
+impl Legibility {
+    /// How far the words of the text layer can be trusted while OCR has not read the page.
+    pub fn confidence(self) -> f32 {
+        match self {
+            Self::Whole | Self::Partial => 1.0,
+            Self::SecondHand => 0.9,
+            Self::Garbled => 0.5,
+        }
+    }
+}
+
 pub fn judge(glyphs: &[Glyph], words: &[Word], invisible: bool, drawing: &Drawing) -> Legibility {
     let is_pictured = drawing.pictured_share > 0.3;
     if is_garbled(glyphs, words) {

@@ -13,9 +13,14 @@ use sheet::Sheet;
 use text::Text;
 
 use super::affine::Affine;
+use super::ocr::{self, Scan};
 use super::{Options, Progress, Raster, ReadError, einvoice, limits};
 use crate::layout::words::words;
-use crate::model::{Finding, FindingCode, Page, Reading, Rect, TextSource, Turn};
+use crate::model::{Finding, FindingCode, Page, Reading, Rect, TextSource, Turn, Word};
+
+/// How many pixels OCR is given: of a page, which for A4 is about 220 dpi, and of a logo.
+const SCAN_PIXELS: f32 = 4_700_000.0;
+const LOGO_PIXELS: f32 = 1_000_000.0;
 
 pub fn read(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progress)) -> Result<Reading, ReadError> {
     let document = Document::open(bytes, options.password.as_deref())?;
@@ -26,7 +31,7 @@ pub fn read(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progress)) -
         let sheet = Sheet::load(&document, number)?;
         let (mut page, legibility) = text_layer(&sheet, number);
         if legibility != Legibility::Whole {
-            page.source = TextSource::Unread;
+            read_scanned(&sheet, &mut page, legibility, options)?;
         }
         reading.pages.push(page);
         report(Progress { done: number, pages: count });
@@ -47,6 +52,46 @@ pub fn read(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progress)) -
 pub fn render(bytes: &[u8], password: Option<&str>, number: u32, turn: Turn, scale: f32) -> Result<Raster, ReadError> {
     let document = Document::open(bytes, password)?;
     Ok(Sheet::load(&document, number)?.render(turn, scale))
+}
+
+/// The words in the pictures of a page that could be logos, other than those it has.
+pub fn read_logos(bytes: &[u8], page: &Page, options: &Options) -> Result<Vec<Word>, ReadError> {
+    let Some(models) = &options.ocr_models else { return Ok(Vec::new()) };
+    let document = Document::open(bytes, options.password.as_deref())?;
+    let sheet = Sheet::load(&document, page.number)?;
+    let (turning, _) = Affine::turning(page.turn, sheet.display().1);
+    let mut found = Vec::new();
+    for area in logo_areas(page) {
+        let (to_area, size) = (Affine::shift(-area.left, -area.top), (area.width(), area.height()));
+        let moved = |word: &Word, by: Affine| Word { rect: by.rect(word.rect), ..word.clone() };
+        let known: Vec<Word> = page.words.iter().chain(&found).map(|word| moved(word, to_area)).collect();
+        let scale = (LOGO_PIXELS / (size.0 * size.1)).sqrt().min(4.0);
+        let scan = Scan { raster: sheet.render_area(turning.then(to_area), size, scale), size };
+        found.extend(ocr::read_logo(&scan, &known, models)?.iter().map(|word| moved(word, to_area.inverse())));
+    }
+    Ok(found)
+}
+
+/// The pictures at the head and foot of a page with a text layer, and the head of a letterhead that is one picture.
+pub fn logo_areas(page: &Page) -> impl Iterator<Item = Rect> {
+    let (head, foot) = (page.height * 0.25, page.height * 0.85);
+    let pictures = page.pictures.iter().filter(|_| page.source == TextSource::TextLayer);
+    let areas = pictures.filter(move |picture| picture.width() >= 24.0 && (picture.top < head || picture.top > foot));
+    areas.map(move |&area| Rect { bottom: area.bottom.min(area.top + head), ..area }.grown(2.0)).take(4)
+}
+
+fn read_scanned(sheet: &Sheet, page: &mut Page, legibility: Legibility, options: &Options) -> Result<(), ReadError> {
+    page.source = TextSource::Unread;
+    if options.ocr_models.is_none() {
+        page.words.iter_mut().for_each(|word| word.confidence = legibility.confidence());
+        return Ok(());
+    }
+    if legibility != Legibility::Partial {
+        page.words.clear();
+    }
+    let size = sheet.display().1;
+    let raster = sheet.render(Turn::default(), (SCAN_PIXELS / (size.0 * size.1)).sqrt());
+    ocr::read_page(&Scan { raster, size }, page, options)
 }
 
 fn text_layer(sheet: &Sheet, number: u32) -> (Page, Legibility) {

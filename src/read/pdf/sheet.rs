@@ -91,13 +91,18 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn render(&self, turn: Turn, scale: f32) -> Raster {
+        let (turning, size) = Affine::turning(turn, self.display().1);
+        self.render_area(turning, size, scale)
+    }
+
+    /// Draws an area of `width` by `height` points, into which `to_area` takes the page as a viewer shows it.
+    pub fn render_area(&self, to_area: Affine, (width, height): (f32, f32), scale: f32) -> Raster {
         const BGRA: i32 = 4;
         const ANNOTATIONS: i32 = 0x01;
         const RED_FIRST: i32 = 0x10;
-        let (turning, (width, height)) = Affine::turning(turn, self.display().1);
         let mut raster = Raster::white(width * scale, height * scale);
         let clip = FS_RECTF { right: raster.width as f32, bottom: raster.height as f32, ..NO_RECT };
-        let [a, b, c, d, e, f] = turning.then(Affine::scale(clip.right / width, clip.bottom / height)).0;
+        let [a, b, c, d, e, f] = to_area.then(Affine::scale(clip.right / width, clip.bottom / height)).0;
         let (columns, rows) = (raster.width as i32, raster.height as i32);
         // SAFETY: the bitmap borrows a buffer of just its size, and is destroyed before that is used again.
         unsafe {

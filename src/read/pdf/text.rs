@@ -15,6 +15,8 @@ const ASCENT: f32 = 0.8;
 const DESCENT: f32 = 0.2;
 /// The steepest line that counts as level: about 7 degrees. Steeper ones are stamps and watermarks.
 const LEVEL_SLOPE: f32 = 0.12;
+/// In points. Smaller text is there to be hidden.
+const SMALLEST_TYPE: f32 = 0.5;
 
 /// All in PDF coordinates.
 #[derive(Default)]
@@ -44,11 +46,14 @@ impl Text {
             let page = pdfium.FPDFText_LoadPage(sheet.handle);
             let count = pdfium.FPDFText_CountChars(page);
             text.characters.reserve(count.max(0) as usize);
-            let mut current = null_mut();
+            let (mut current, mut after_guessed_space) = (null_mut(), false);
             for index in 0..count {
                 let character = match pdfium.FPDFText_GetUnicode(page, index) {
                     // PDFium's guesses at spaces would part the letters of a spaced title.
-                    10 | 13 | 32 if pdfium.FPDFText_IsGenerated(page, index) == 1 => continue,
+                    10 | 13 | 32 if pdfium.FPDFText_IsGenerated(page, index) == 1 => {
+                        after_guessed_space = true;
+                        continue;
+                    }
                     code if LINE_END_HYPHENS.contains(&code) && pdfium.FPDFText_IsHyphen(page, index) == 1 => '-',
                     code => char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER),
                 };
@@ -61,6 +66,12 @@ impl Text {
                 let Some(run) = text.runs.last_mut() else { continue };
                 let mut bounds = NO_RECT;
                 pdfium.FPDFText_GetLooseCharBox(page, index, &mut bounds);
+                // The box takes in a letter's overhang, which in italics can hide the gap before a word.
+                if std::mem::take(&mut after_guessed_space) && is_level(run.direction) {
+                    let (mut x, mut y) = (0.0, 0.0);
+                    pdfium.FPDFText_GetCharOrigin(page, index, &mut x, &mut y);
+                    bounds.left = bounds.left.max(x as f32).min(bounds.right);
+                }
                 text.characters.push((character, Rect::new(bounds.left, bounds.bottom, bounds.right, bounds.top)));
                 run.characters.end += 1;
             }
@@ -99,13 +110,16 @@ impl Text {
             }
             let characters = &self.characters[run.characters.clone()];
             let size = believable_size(run.size, characters, upright);
+            if size < SMALLEST_TYPE {
+                continue;
+            }
             let (origin_x, origin_y) = upright.point(run.origin.0, run.origin.1);
             for &(character, bounds) in characters {
                 let Rect { left, right, .. } = upright.rect(bounds);
                 let baseline = origin_y + (left - origin_x) * along_y / along_x;
                 let rect = Rect::new(left, baseline - ASCENT * size, right, baseline + DESCENT * size);
                 if page.holds_centre_of(rect) {
-                    glyphs.push(Glyph { character, rect, bold: run.bold });
+                    glyphs.push(Glyph { character, rect, bold: run.bold, confidence: 1.0 });
                 }
             }
         }

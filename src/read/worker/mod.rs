@@ -14,7 +14,7 @@ use protocol::{Reply, Request};
 pub use serve::serve;
 
 use super::{Options, Progress, Raster, ReadError, limits};
-use crate::model::{Page, Reading};
+use crate::model::{Page, Reading, Word};
 
 /// A program started with this as its first argument must call [`serve`].
 pub const WORKER_ARGUMENT: &str = "--worker";
@@ -79,6 +79,14 @@ impl Worker {
         limits::check_file_size(bytes.len() as u64)?;
         match self.running()?.ask(&Request::Read(options.clone()), bytes, report)? {
             (Reply::Reading(reading), _) => Ok(reading),
+            (other, _) => Err(failure(other)),
+        }
+    }
+
+    /// The words that OCR finds in the [`super::logo_areas`] of a page from the reading of `bytes`.
+    pub fn read_logos(&mut self, bytes: &[u8], page: &Page, options: &Options) -> Result<Vec<Word>, ReadError> {
+        match self.running()?.ask(&Request::ReadLogos(page.clone(), options.clone()), bytes, &mut |_| ())? {
+            (Reply::Words(words), _) => Ok(words),
             (other, _) => Err(failure(other)),
         }
     }

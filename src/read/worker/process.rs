@@ -10,7 +10,7 @@ use super::protocol::{Reply, Request, receive, send};
 use super::{Stopper, WORKER_ARGUMENT};
 use crate::platform;
 use crate::read::limits::Limit;
-use crate::read::{Progress, ReadError};
+use crate::read::{Progress, ReadError, ocr};
 
 const WATCH_EVERY: Duration = Duration::from_millis(50);
 
@@ -38,6 +38,7 @@ impl Process {
     pub fn start(program: &Path, allowance: Allowance, stopper: Stopper) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.envs([ocr::NO_TELEMETRY]);
         platform::prepare_worker(&mut command);
         let mut child = command.spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");

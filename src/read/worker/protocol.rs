@@ -5,13 +5,15 @@ use std::io::{self, Read, Write};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Page, Reading};
+use crate::model::{Page, Reading, Word};
 use crate::read::{Options, Progress, ReadError};
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// The bulk is the file.
     Read(Options),
+    /// The bulk is the file.
+    ReadLogos(Page, Options),
     /// The bulk is the file, or nothing if that is the one rendered last.
     Render { page: Page, password: Option<String>, scale: f32 },
 }
@@ -20,6 +22,7 @@ pub enum Request {
 pub enum Reply {
     Progress(Progress),
     Reading(Reading),
+    Words(Vec<Word>),
     /// The bulk is the pixels.
     Raster {
         width: u32,

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::protocol::{Reply, Request, receive, send};
 use crate::platform;
-use crate::read::{read_reporting, render};
+use crate::read::{pdf, read_reporting, render};
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
@@ -38,6 +38,9 @@ pub fn serve() -> ! {
                     }
                 });
                 reply(reading.map_or_else(Reply::Failed, Reply::Reading), &[]);
+            }
+            Request::ReadLogos(page, options) => {
+                reply(pdf::read_logos(&file, &page, &options).map_or_else(Reply::Failed, Reply::Words), &[]);
             }
             Request::Render { page, password, scale } => {
                 if !file.is_empty() {

@@ -1,0 +1,147 @@
+//! Scans to words: find the lines, stand the page upright, read each line.
+
+mod detect;
+mod engine;
+mod orient;
+mod recognise;
+
+use std::path::Path;
+
+use detect::{Strip, detect, weighted_median};
+use engine::Engine;
+pub use engine::{NO_TELEMETRY, check};
+use recognise::{certainty, recognise};
+
+use super::affine::Affine;
+use super::{Options, Raster, ReadError};
+use crate::layout::words::{Glyph, words};
+use crate::model::{Finding, FindingCode, Page, Rect, TextSource, Word};
+
+/// The pixels in which lines are first looked for, and the most in a second look at small print.
+const FIRST_LOOK: f32 = 600_000.0;
+const CLOSEST_LOOK: f32 = 1_600_000.0;
+/// Strips lower than this, in pixels, call for the second look, which aims at the greater height.
+const SMALL_PRINT: f32 = 12.0;
+const GOOD_PRINT: f32 = 17.0;
+/// Beyond this tilt, in degrees, lines are looked for again on the straightened page.
+const STEEP_TILT: f32 = 4.0;
+/// The font size of a line as a share of its strip's height.
+const TYPE_SHARE: f32 = 0.75;
+/// A line read with less certainty is left out.
+const LEGIBLE: f32 = 0.5;
+
+/// A picture of a page of `size` points.
+pub struct Scan {
+    pub raster: Raster,
+    pub size: (f32, f32),
+}
+
+impl Scan {
+    /// A picture of `width` by `height` pixels, which `to_scan` places on the page.
+    pub fn view(&self, to_scan: Affine, width: f32, height: f32) -> Raster {
+        let to_pixels = Affine::scale(self.raster.width as f32 / self.size.0, self.raster.height as f32 / self.size.1);
+        self.raster.view(to_scan.then(to_pixels), width, height)
+    }
+}
+
+/// Reads `scan`, a picture of `page` before any turn, if the options name the models. The words that the page has
+/// are taken as exact and kept, unless the scan under them runs another way.
+pub fn read_page(scan: &Scan, page: &mut Page, options: &Options) -> Result<(), ReadError> {
+    let Some(models) = &options.ocr_models else { return Ok(()) };
+    let chosen = options.turns.iter().find(|(number, _)| *number == page.number).map(|&(_, quarters)| quarters);
+    engine::with(models, |engine| {
+        let scale = (FIRST_LOOK / (scan.size.0 * scan.size.1)).sqrt();
+        let found = detect(engine, scan, Affine::shift(0.0, 0.0), scan.size, scale)?;
+        let turn = orient::upright(engine, scan, &found, chosen)?;
+        let (turning, size) = Affine::turning(turn, scan.size);
+
+        let usual_height = weighted_median(found.strips.iter().map(|strip| (strip.height, strip.length)));
+        let closer = usual_height.filter(|height| height * scale < SMALL_PRINT).map(|height| GOOD_PRINT / height);
+        let strips = if closer.is_some() || turn.quarters != 0 || turn.tilt_degrees.abs() > STEEP_TILT {
+            let scale = closer.unwrap_or(scale).min((CLOSEST_LOOK / (size.0 * size.1)).sqrt());
+            detect(engine, scan, turning.inverse(), size, scale)?.strips
+        } else {
+            found.strips
+        };
+
+        let moved = Affine::turning(page.turn, scan.size).0.inverse().then(turning);
+        if turn.quarters != page.turn.quarters {
+            page.words.clear();
+        }
+        page.words.iter_mut().for_each(|word| word.rect = moved.level_rect(word.rect));
+        let lines = read_lines(engine, scan, strips, turning, &page.words)?;
+        page.words.extend(lines.words);
+        if lines.illegible_share > 0.2 || page.words.is_empty() && lines.illegible_share > 0.0 {
+            let message = format!("Part of page {} is too faint, or is handwriting, and was not read.", page.number);
+            page.findings.push(Finding::new(FindingCode::UnreadPage, &[], message));
+        }
+        (page.width, page.height, page.turn, page.source) = (size.0, size.1, turn, TextSource::Ocr);
+        (page.rules, page.pictures) = Default::default();
+        Ok(())
+    })
+}
+
+/// The words in `scan`, an upright picture of a logo, other than those `known` already.
+pub fn read_logo(scan: &Scan, known: &[Word], models: &Path) -> Result<Vec<Word>, ReadError> {
+    const MARGIN: f32 = 12.0;
+    engine::with(models, |engine| {
+        let size = (scan.size.0 + 2.0 * MARGIN, scan.size.1 + 2.0 * MARGIN);
+        let scale = (120_000.0 / (size.0 * size.1)).sqrt().min(2.5);
+        let strips = detect(engine, scan, Affine::shift(-MARGIN, -MARGIN), size, scale)?.strips;
+        Ok(read_lines(engine, scan, strips, Affine::shift(0.0, 0.0), known)?.words)
+    })
+}
+
+struct Lines {
+    words: Vec<Word>,
+    /// By length, of all the lines found.
+    illegible_share: f32,
+}
+
+/// Reads the strips that are level after `turning` and are not under `known` words, from the top down.
+fn read_lines(
+    engine: &mut Engine,
+    scan: &Scan,
+    strips: Vec<Strip>,
+    turning: Affine,
+    known: &[Word],
+) -> ort::Result<Lines> {
+    let mut level: Vec<(Strip, Affine, Rect)> = Vec::new();
+    for strip in strips {
+        let (along, across) = turning.direction(strip.angle.cos(), strip.angle.sin());
+        let strip = if along < 0.0 { strip.reversed() } else { strip };
+        let placement = strip.placement().then(turning);
+        let rect = placement.level_rect(Rect::new(0.0, 0.0, strip.length, strip.height));
+        let covered: f32 =
+            known.iter().filter(|word| rect.holds_centre_of(word.rect)).map(|word| word.rect.width()).sum();
+        if across.abs() < 0.3 && covered < strip.length / 2.0 {
+            level.push((strip, placement, rect));
+        }
+    }
+    level.sort_by(|a, b| a.2.centre_y().total_cmp(&b.2.centre_y()));
+    for row in level.chunk_by_mut(|a, b| b.2.centre_y() - a.2.centre_y() < 0.3 * a.2.height().min(b.2.height())) {
+        row.sort_by(|a, b| a.2.left.total_cmp(&b.2.left));
+    }
+
+    let mut glyphs = Vec::new();
+    let (mut illegible, mut whole) = (0.0, f32::EPSILON);
+    for (strip, placement, _) in level {
+        let letters = recognise(engine, scan, strip)?;
+        whole += strip.length;
+        if certainty(&letters) < LEGIBLE {
+            illegible += if letters.len() > 2 { strip.length } else { 0.0 };
+            continue;
+        }
+        let margin = strip.height * (1.0 - TYPE_SHARE) / 2.0;
+        glyphs.extend(letters.iter().map(|letter| Glyph {
+            character: letter.character,
+            rect: placement.level_rect(Rect::new(letter.left, margin, letter.right, strip.height - margin)),
+            bold: false,
+            confidence: letter.confidence,
+        }));
+        glyphs.extend(glyphs.last().map(|&last| Glyph { character: ' ', ..last }));
+    }
+    let mut words = words(&glyphs);
+    words.retain(|word| !known.iter().any(|known| known.rect.holds_centre_of(word.rect)));
+    Ok(Lines { words, illegible_share: illegible / whole })
+}

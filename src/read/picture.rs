@@ -1,0 +1,179 @@
+//! JPEG, PNG and TIFF files as pages.
+
+use std::borrow::Cow;
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+use tiff::tags::Tag;
+
+use super::affine::Affine;
+use super::limits::{self, Limit};
+use super::ocr::{self, Scan};
+use super::{Options, Progress, Raster, ReadError};
+use crate::model::{Page, Reading, TextSource};
+
+/// A picture's own resolution is often missing or wrong, so each is given the area of an A4 sheet, in points.
+const PAGE_AREA: f32 = 595.0 * 842.0;
+/// More pixels than this help neither OCR nor the eye.
+const USEFUL_PIXELS: f32 = 16e6;
+
+pub fn read(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progress)) -> Result<Reading, ReadError> {
+    let mut file = PictureFile::open(bytes)?;
+    let count = file.page_count();
+    let mut reading = Reading::default();
+    for number in 1..=count {
+        let (width, height) = page_size(file.dimensions(number)?);
+        let mut page = Page { number, width, height, source: TextSource::Unread, ..Page::default() };
+        if options.ocr_models.is_some() {
+            ocr::read_page(&file.scan(number)?, &mut page, options)?;
+        }
+        reading.pages.push(page);
+        report(Progress { done: number, pages: count });
+    }
+    Ok(reading)
+}
+
+pub fn render(bytes: &[u8], page: &Page, scale: f32) -> Result<Raster, ReadError> {
+    let scan = PictureFile::open(bytes)?.scan(page.number)?;
+    let (turning, (width, height)) = Affine::turning(page.turn, scan.size);
+    let to_page = Affine::scale(1.0 / scale, 1.0 / scale).then(turning.inverse());
+    Ok(scan.view(to_page, width * scale, height * scale))
+}
+
+fn page_size((width, height): (u32, u32)) -> (f32, f32) {
+    let (width, height) = (width.max(1) as f32, height.max(1) as f32);
+    let scale = (PAGE_AREA / (width * height)).sqrt();
+    (width * scale, height * scale)
+}
+
+struct PictureFile<'a> {
+    bytes: Cow<'a, [u8]>,
+    /// Where each page of a TIFF starts. Empty for other formats.
+    directories: Vec<u64>,
+}
+
+impl<'a> PictureFile<'a> {
+    fn open(bytes: &'a [u8]) -> Result<Self, ReadError> {
+        let directories = match bytes {
+            [b'I' | b'M', ..] => tiff_directories(bytes)?,
+            _ if is_cut_short(bytes) => return Err(ReadError::damaged("picture", "it is cut short")),
+            _ => Vec::new(),
+        };
+        Ok(Self { bytes: Cow::Borrowed(bytes), directories })
+    }
+
+    fn page_count(&self) -> u32 {
+        self.directories.len().max(1) as u32
+    }
+
+    fn decoder(&mut self, number: u32) -> Result<impl ImageDecoder, ReadError> {
+        if self.directories.len() > 1 {
+            let directory = self.directories.get(number as usize - 1);
+            let &directory = directory.ok_or_else(|| ReadError::damaged("picture", "a page is missing"))?;
+            set_first_directory(self.bytes.to_mut(), directory);
+        }
+        let reader = ImageReader::new(Cursor::new(&*self.bytes)).with_guessed_format();
+        let mut reader = reader.map_err(|error| refusal(error.into()))?;
+        reader.no_limits();
+        let decoder = reader.into_decoder().map_err(refusal)?;
+        let (width, height) = decoder.dimensions();
+        if u64::from(width) * u64::from(height) > limits::PICTURE_PIXELS {
+            return Err(Limit::Pixels.into());
+        }
+        Ok(decoder)
+    }
+
+    /// In pixels, after the turn that the camera noted.
+    fn dimensions(&mut self, number: u32) -> Result<(u32, u32), ReadError> {
+        let mut decoder = self.decoder(number)?;
+        let (width, height) = decoder.dimensions();
+        let is_sideways = decoder.orientation().map_err(refusal)?.to_exif() > 4;
+        Ok(if is_sideways { (height, width) } else { (width, height) })
+    }
+
+    fn scan(&mut self, number: u32) -> Result<Scan, ReadError> {
+        let size = page_size(self.dimensions(number)?);
+        let mut decoder = self.decoder(number)?;
+        let orientation = decoder.orientation().map_err(refusal)?;
+        let mut image = DynamicImage::from_decoder(decoder).map_err(refusal)?;
+        let (width, height) = (image.width() as f32, image.height() as f32);
+        let shrink = (width * height / USEFUL_PIXELS).sqrt().ceil();
+        if shrink > 1.0 {
+            image = image.thumbnail_exact((width / shrink).ceil() as u32, (height / shrink).ceil() as u32);
+        }
+        image.apply_orientation(orientation);
+        let (width, height, has_alpha) = (image.width(), image.height(), image.has_alpha());
+        let mut rgba = image.into_rgba8().into_raw();
+        if has_alpha {
+            rgba.as_chunks_mut().0.iter_mut().for_each(lay_on_white);
+        }
+        Ok(Scan { raster: Raster { width, height, rgba }, size })
+    }
+}
+
+fn lay_on_white(pixel: &mut [u8; 4]) {
+    let alpha = u16::from(pixel[3]);
+    if alpha < 255 {
+        *pixel = pixel.map(|value| 255 - (u16::from(255 - value) * alpha / 255) as u8);
+        pixel[3] = 255;
+    }
+}
+
+fn refusal(error: ImageError) -> ReadError {
+    match error {
+        ImageError::Unsupported(_) => ReadError::Unsupported(format!(
+            "This kind of picture cannot be read ({}). Save it as PDF, PNG or JPEG.",
+            error.to_string().trim_end()
+        )),
+        ImageError::IoError(_) => ReadError::damaged("picture", "it is cut short"),
+        _ => ReadError::damaged("picture", error.to_string().trim_end().trim_end_matches('.')),
+    }
+}
+
+/// Whether a JPEG or PNG lacks its closing mark. The JPEG decoder would paint the rest grey and say nothing.
+fn is_cut_short(bytes: &[u8]) -> bool {
+    const START_OF_SCAN: u8 = 0xDA;
+    if bytes.starts_with(b"\x89PNG") {
+        return !bytes.windows(4).rev().any(|window| window == b"IEND");
+    }
+    // The headers are skipped because a thumbnail inside them has a closing mark of its own.
+    let mut rest = &bytes[2..];
+    while let &[0xFF, marker, high, low, ..] = rest
+        && marker != START_OF_SCAN
+    {
+        let length = if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
+        rest = rest.get(length..).unwrap_or_default();
+    }
+    !rest.windows(2).rev().any(|window| window == [0xFF, 0xD9])
+}
+
+/// The pages of a TIFF, without its previews.
+fn tiff_directories(bytes: &[u8]) -> Result<Vec<u64>, ReadError> {
+    let damaged = |error| match error {
+        tiff::TiffError::IoError(error) => refusal(error.into()),
+        error => ReadError::damaged("picture", error),
+    };
+    let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes)).map_err(damaged)?;
+    let mut directories = Vec::new();
+    loop {
+        let is_preview = decoder.get_tag_u32(Tag::NewSubfileType).is_ok_and(|kind| kind & 1 == 1);
+        if !is_preview || directories.is_empty() {
+            directories.extend(decoder.ifd_pointer().map(|pointer| pointer.0));
+        }
+        limits::check_pages(directories.len())?;
+        if !decoder.more_images() {
+            return Ok(directories);
+        }
+        decoder.next_image().map_err(damaged)?;
+    }
+}
+
+/// Makes a page the first of its TIFF, which is the only one that `image` decodes.
+fn set_first_directory(tiff: &mut [u8], directory: u64) {
+    match tiff[..4] {
+        [b'I', _, 42, _] => tiff[4..8].copy_from_slice(&(directory as u32).to_le_bytes()),
+        [b'M', _, _, 42] => tiff[4..8].copy_from_slice(&(directory as u32).to_be_bytes()),
+        [b'I', ..] => tiff[8..16].copy_from_slice(&directory.to_le_bytes()),
+        _ => tiff[8..16].copy_from_slice(&directory.to_be_bytes()),
+    }
+}
