@@ -59,10 +59,14 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
         Command::Table(command) => table::run(command, &workspace),
         Command::Ledger(arguments) => table::match_ledger(arguments, &workspace),
         Command::Search { words, limit, json } => search(&workspace, &words.join(" "), limit, json),
-        Command::Query { sql: Some(sql), output } => print::deliver(&workspace.query(&sql, &Cancel::default())?, output),
-        Command::Query { sql: None, .. } => print::lines(workspace.query_views()?.into_iter().map(|(name, headings)| {
-            format!("{name}: {}", headings.into_iter().map(|heading| heading.name).collect::<Vec<_>>().join(", "))
-        })),
+        Command::Query { sql: Some(sql), output } => {
+            print::deliver(&workspace.query(&sql, &Cancel::default())?, output)
+        }
+        Command::Query { sql: None, .. } => {
+            print::lines(workspace.query_views()?.into_iter().map(|(name, headings)| {
+                format!("{name}: {}", headings.into_iter().map(|heading| heading.name).collect::<Vec<_>>().join(", "))
+            }))
+        }
         Command::Sample(arguments) => sample::run(arguments, &workspace),
         Command::Tolerance { percent: Some(percent) } => workspace.set_order_tolerance(percent),
         Command::Tolerance { percent: None } => print::lines([format!("{}%", workspace.order_tolerance()?)]),

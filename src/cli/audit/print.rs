@@ -43,7 +43,12 @@ fn as_json(table: &DataTable) -> Result<()> {
             _ => format!("{name}:{}", serde_json::Value::from(value.clone())),
         }
     };
-    lines(table.rows.iter().map(|row| format!("{{{}}}", table.headings.iter().zip(row).map(member).collect::<Vec<_>>().join(","))))
+    lines(
+        table
+            .rows
+            .iter()
+            .map(|row| format!("{{{}}}", table.headings.iter().zip(row).map(member).collect::<Vec<_>>().join(","))),
+    )
 }
 
 pub fn as_text(table: &DataTable) -> Result<()> {

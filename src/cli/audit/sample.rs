@@ -74,7 +74,8 @@ pub fn run(arguments: Arguments, workspace: &Workspace) -> Result<()> {
     };
     match command {
         None => {
-            let method = if method == SampleMethod::Random.name() { SampleMethod::Random } else { SampleMethod::MonetaryUnit };
+            let method =
+                if method == SampleMethod::Random.name() { SampleMethod::Random } else { SampleMethod::MonetaryUnit };
             show(workspace.draw_sample(&scope.filter(workspace)?, &SamplePlan { method, size, seed, currency })?, json)
         }
         Some(Command::List) if json => print::json_lines(&workspace.samples()?),
@@ -94,7 +95,11 @@ fn progress(sample: &Sample) -> String {
     let rate = sample.error_rate().map(|rate| format!(", error rate {rate}%")).unwrap_or_default();
     let Sample { id, method, seed, items, scope, .. } = sample;
     let (tested, exceptions) = (sample.tested(), sample.exceptions());
-    format!("Sample {id} of {scope} ({}, seed {seed}): {tested} of {} tested, exceptions {exceptions}{rate}", method.name(), items.len())
+    format!(
+        "Sample {id} of {scope} ({}, seed {seed}): {tested} of {} tested, exceptions {exceptions}{rate}",
+        method.name(),
+        items.len()
+    )
 }
 
 fn show(sample: Sample, json: bool) -> Result<()> {

@@ -39,7 +39,13 @@ impl Scope {
             let known: Vec<_> = workspace.classes()?.into_iter().map(|class| class.name).collect();
             ensure!(known.contains(class), "there is no class “{class}”; the classes are {}", known.join(", "));
         }
-        Ok(Filter { batch: batch.map(|name| workspace.batch_named(&name)).transpose()?, class, from, to, ..Filter::default() })
+        Ok(Filter {
+            batch: batch.map(|name| workspace.batch_named(&name)).transpose()?,
+            class,
+            from,
+            to,
+            ..Filter::default()
+        })
     }
 }
 
@@ -65,7 +71,9 @@ impl Form {
 
     /// Without `--format` the file's ending decides.
     pub fn options_for(self, file: &Path) -> ExportOptions {
-        let ends_in = |format: &ExportFormat| file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.extension()));
+        let ends_in = |format: &ExportFormat| {
+            file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(format.extension()))
+        };
         Self { format: self.format.or(ExportFormat::ALL.into_iter().find(ends_in)), ..self }.options()
     }
 }

@@ -114,7 +114,12 @@ pub fn run(command: Command, workspace: &Workspace) -> Result<()> {
         Command::Suppliers(Suppliers { table, name, tax_id, iban, show, off }) => {
             let old = workspace.reference_table(&table)?.suppliers.unwrap_or_default();
             let shown = show.unwrap_or(old.shown);
-            let columns = SupplierColumns { name: name.or(old.name), tax_id: tax_id.or(old.tax_id), iban: iban.or(old.iban), shown };
+            let columns = SupplierColumns {
+                name: name.or(old.name),
+                tax_id: tax_id.or(old.tax_id),
+                iban: iban.or(old.iban),
+                shown,
+            };
             workspace.set_supplier_columns(&table, (!off).then_some(columns))?;
             print::lines(description(&workspace.reference_table(&table)?))
         }
@@ -129,7 +134,8 @@ pub fn run(command: Command, workspace: &Workspace) -> Result<()> {
 
 fn description(table: &ReferenceTable) -> Vec<String> {
     let columns: Vec<_> = table.headings.iter().map(|heading| heading.name.as_str()).collect();
-    let mut lines = vec![format!("{}: {} rows of {}", table.name, table.rows, columns.join(", "))];
+    let mut lines = vec![format!("{}: {} rows from {}", table.name, table.rows, table.source)];
+    lines.push(format!("  columns: {}", columns.join(", ")));
     let list = |columns: &[&Option<String>]| columns.iter().copied().flatten().cloned().collect::<Vec<_>>().join(", ");
     if let Some(SupplierColumns { name, tax_id, iban, shown }) = &table.suppliers {
         let shown = if shown.is_empty() { "nothing".to_owned() } else { shown.join(", ") };
@@ -155,7 +161,11 @@ pub fn match_ledger(arguments: Ledger, workspace: &Workspace) -> Result<()> {
     let matches = workspace.match_ledger(&table, &columns, &scope.filter(workspace)?)?;
     print::deliver(&LedgerMatch::table(&matches), output)?;
     let count = |outcome: LedgerOutcome| {
-        format!("{} {}", matches.iter().filter(|found| found.outcome == outcome).count(), outcome.title().to_lowercase())
+        format!(
+            "{} {}",
+            matches.iter().filter(|found| found.outcome == outcome).count(),
+            outcome.title().to_lowercase()
+        )
     };
     eprintln!("{}.", LedgerOutcome::ALL.map(count).join(", "));
     Ok(())

@@ -56,18 +56,24 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
             print::lines(report.files.iter().map(|file| file.display().to_string()))
         }
         Command::Exports { changed: true, json: true } => print::json_lines(&workspace.changed_exports()?),
-        Command::Exports { changed: true, json: false } => print::lines(workspace.changed_exports()?.iter().map(change)),
+        Command::Exports { changed: true, json: false } => {
+            print::lines(workspace.changed_exports()?.iter().map(change))
+        }
         Command::Exports { changed: false, json: true } => print::json_lines(&workspace.exports()?),
-        Command::Exports { changed: false, json: false } => print::lines(workspace.exports()?.into_iter().map(|export| {
-            let RecordedExport { at, by, documents, format, folder, .. } = export;
-            format!("{at}  {by}  {documents:>6} documents as {format} to {folder}")
-        })),
+        Command::Exports { changed: false, json: false } => {
+            print::lines(workspace.exports()?.into_iter().map(|export| {
+                let RecordedExport { at, by, documents, format, folder, .. } = export;
+                format!("{at}  {by}  {documents:>6} documents as {format} to {folder}")
+            }))
+        }
         Command::Evidence { dir, scope } => {
             let bar = indicatif::ProgressBar::new(0);
-            let mut progress = |done, total| bar.update(|state| {
-                state.set_len(total);
-                state.set_pos(done);
-            });
+            let mut progress = |done, total| {
+                bar.update(|state| {
+                    state.set_len(total);
+                    state.set_pos(done);
+                })
+            };
             workspace.export_evidence(&dir, &scope.filter(&workspace)?, &Cancel::default(), &mut progress)?;
             bar.finish_and_clear();
             print::lines([dir.join("index.html").display().to_string()])

@@ -8,12 +8,13 @@ use sha2::{Digest, Sha256};
 
 use super::checks::{ANY, recheck};
 use super::columns;
-use super::reference_file::{TypedRows, typed_rows};
+use super::reference_file::{TypedRows, chosen_sheet, typed_rows};
 use crate::check::across::keys;
 use crate::check::across::suppliers::{Suppliers, Vendor};
 use crate::model::Conventions;
 use crate::model::audit::{DataTable, Heading, NearSupplier, ReferenceTable, SupplierColumns};
 use crate::model::review::{Action, Change, Filter, Row};
+use crate::read::office;
 use crate::store::Db;
 use crate::store::audit::view_headings;
 use crate::workspace::Workspace;
@@ -48,6 +49,17 @@ impl Workspace {
     /// Adds a table from a CSV or Excel file, or replaces the one of that name. Its headings tell whether it lists
     /// suppliers. `conventions` settles dates and amounts that the file leaves open; without it they are refused.
     pub fn add_table(&self, name: &str, file: &Path, conventions: Conventions) -> Result<ReferenceTable> {
+        self.add_sheet(name, file, None, conventions)
+    }
+
+    /// The same from one sheet of a workbook. With `None`, the table's `source` names the sheet that was taken.
+    pub fn add_sheet(
+        &self,
+        name: &str,
+        file: &Path,
+        sheet: Option<&str>,
+        conventions: Conventions,
+    ) -> Result<ReferenceTable> {
         let name = name.trim().to_lowercase();
         let plain = name.starts_with(|first: char| first.is_ascii_lowercase())
             && !name.starts_with("sqlite_")
@@ -55,14 +67,20 @@ impl Workspace {
         ensure!(plain, "a table's name starts with a letter and has only letters, digits and _, such as suppliers");
         let read = || {
             let bytes = std::fs::read(file)?;
-            anyhow::Ok((typed_rows(&cells(&bytes)?, conventions)?, hex::encode(Sha256::digest(&bytes))))
+            let sheets = office::sheets(&bytes)?;
+            let sheet = chosen_sheet(&sheets, sheet, &name)?;
+            let source = if sheets.len() > 1 {
+                format!("{}, sheet {}", file.display(), sheet.name)
+            } else {
+                file.display().to_string()
+            };
+            anyhow::Ok((typed_rows(sheet, conventions)?, source, hex::encode(Sha256::digest(&bytes))))
         };
-        let (TypedRows { headings, rows }, sha256) =
+        let (TypedRows { headings, rows }, source, sha256) =
             read().with_context(|| format!("cannot read {}", file.display()))?;
         self.write(|db| {
             let taken = view_headings(&db.classes()?, &[]).iter().any(|(view, _)| *view == name);
             ensure!(!taken, "Vouch has a table “{name}” of its own; choose another name");
-            let source = file.display().to_string();
             record(db, &name, Some(format!("{} rows from {source}, SHA-256 {sha256}", rows.len())))?;
             let same_columns =
                 |old: &ReferenceTable| old.headings.iter().map(|h| &h.name).eq(headings.iter().map(|h| &h.name));
@@ -81,6 +99,10 @@ impl Workspace {
     /// By name.
     pub fn reference_tables(&self) -> Result<Vec<ReferenceTable>> {
         self.store.read(Db::reference_tables)
+    }
+
+    pub fn reference_table(&self, name: &str) -> Result<ReferenceTable> {
+        self.store.read(|db| db.reference_table(name))
     }
 
     pub fn reference_rows(&self, name: &str) -> Result<DataTable> {
@@ -164,10 +186,6 @@ impl Workspace {
             save(db, &table)
         })
     }
-}
-
-fn cells(_bytes: &[u8]) -> Result<Vec<Vec<String>>> {
-    anyhow::bail!("not built yet")
 }
 
 pub(super) fn position(table: &ReferenceTable, column: &str) -> Result<usize> {

@@ -6,6 +6,7 @@ use super::columns;
 use crate::model::audit::{DataRow, Heading};
 use crate::model::{Conventions, FieldKind};
 use crate::parse;
+use crate::read::office::Sheet;
 
 const ROWS_SEARCHED_FOR_THE_HEADER: usize = 40;
 
@@ -15,8 +16,19 @@ pub(super) struct TypedRows {
     pub rows: Vec<(usize, DataRow)>,
 }
 
+/// The sheet asked for, or the one named like the table, or the first with the most known headings.
+pub(super) fn chosen_sheet<'a>(sheets: &'a [Sheet], asked: Option<&str>, table: &str) -> Result<&'a Sheet> {
+    let named = sheets.iter().find(|sheet| parse::key(&sheet.name) == parse::key(asked.unwrap_or(table)));
+    let known = |sheet: &&Sheet| header_row(&sheet.rows).map(|row| columns::recognised(&headings_of(&sheet.rows[row])));
+    named.or_else(|| sheets.iter().rev().max_by_key(known).filter(|_| asked.is_none())).with_context(|| {
+        let names: Vec<_> = sheets.iter().map(|sheet| sheet.name.as_str()).collect();
+        format!("it has no such sheet, only {}", names.join(", "))
+    })
+}
+
 /// `told` settles what the cells leave open.
-pub(super) fn typed_rows(cells: &[Vec<String>], told: Conventions) -> Result<TypedRows> {
+pub(super) fn typed_rows(sheet: &Sheet, told: Conventions) -> Result<TypedRows> {
+    let cells = &sheet.rows;
     let header = header_row(cells).context("it has no row of headings")?;
     let mut headings = headings_of(&cells[header]);
     let below = (1..).zip(cells).skip(header + 1);

@@ -1,1 +1,75 @@
-//! Tests of audit.
+//! Export, checks across documents, joins, search and evidence.
+
+mod checks;
+mod evidence;
+mod export;
+mod joins;
+mod round_trip;
+mod search;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use vouch::model::DocumentId;
+use vouch::model::review::{Edit, Target};
+
+use crate::support::{Invoice, Sandbox};
+
+const OTHER_IBAN: &str = "GB29 NWBK 6016 1331 9268 19";
+
+impl Sandbox {
+    /// Imports the document under a name of its own.
+    fn add(&self, document: Invoice) -> DocumentId {
+        let count = std::fs::read_dir(self.path("in")).map_or(0, Iterator::count);
+        self.import(&format!("in/{}.pdf", count + 1), document.pdf())
+    }
+
+    fn correct(&self, id: DocumentId, values: &[(&str, &str)]) {
+        let edits: Vec<_> = values.iter().map(|&(name, text)| Edit::Type(Target::named(name), text.into())).collect();
+        self.workspace().edit(id, &edits).unwrap();
+    }
+
+    fn approve_by_hand(&self, id: DocumentId) {
+        self.workspace().approve(&[id], Some("confirmed by phone")).unwrap();
+    }
+
+    /// The rows of a plain CSV file by heading.
+    fn table(&self, file: impl AsRef<Path>) -> Vec<HashMap<String, String>> {
+        csv::Reader::from_path(self.path(file)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    fn column(&self, file: &str, heading: &str) -> Vec<String> {
+        self.table(file).iter().map(|row| row[heading].clone()).collect()
+    }
+
+    fn text(&self, file: &str) -> String {
+        std::fs::read_to_string(self.path(file)).unwrap()
+    }
+}
+
+/// The usual vendor's invoice over 300.00, dated this day of March.
+fn invoice(number: &str, day: u8) -> Invoice {
+    Invoice { number: number.into(), date: format!("{day} March 2025"), ..Invoice::default() }
+}
+
+fn titled(title: &str, document: Invoice) -> Invoice {
+    Invoice { title: title.into(), ..document }
+}
+
+fn from_other_vendor(document: Invoice) -> Invoice {
+    Invoice {
+        vendor: "Müller Bürobedarf GmbH".into(),
+        tax_id: "DE136695976".into(),
+        iban: OTHER_IBAN.into(),
+        ..document
+    }
+}
+
+fn with_detail(label: &str, value: &str, document: Invoice) -> Invoice {
+    Invoice { details: vec![(label.into(), value.into())], ..document }
+}
+
+/// Each line is a description, a quantity and a price in cents.
+fn with_lines(lines: &[(&str, i64, i64)], document: Invoice) -> Invoice {
+    Invoice { lines: lines.iter().map(|&(text, quantity, price)| (text.into(), quantity, price)).collect(), ..document }
+}

@@ -1,0 +1,194 @@
+//! Each check across documents, with the cases it must catch and the look-alikes it must let pass.
+
+use rust_decimal::Decimal;
+use vouch::check::across::{duplicate, particulars};
+use vouch::model::FindingCode::{self, BankDetailsChanged, Duplicate, PoMismatch};
+use vouch::model::audit::Particulars;
+use vouch::model::review::Status;
+use vouch::model::{DocumentId, Finding};
+
+use super::{OTHER_IBAN, from_other_vendor, invoice, titled, with_detail, with_lines};
+use crate::support::{Invoice, Sandbox};
+
+impl Sandbox {
+    fn findings(&self, id: DocumentId, code: FindingCode) -> Vec<Finding> {
+        let findings = self.workspace().document(id).unwrap().record.findings;
+        findings.into_iter().filter(|finding| finding.code == code).collect()
+    }
+
+    /// The other document of each finding.
+    fn links(&self, id: DocumentId, code: FindingCode) -> Vec<Option<DocumentId>> {
+        self.findings(id, code).iter().map(|finding| finding.related).collect()
+    }
+
+    fn status(&self, id: DocumentId) -> Status {
+        self.workspace().document(id).unwrap().status
+    }
+}
+
+#[test]
+fn duplicates_link_to_the_earliest_and_look_alikes_pass() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.add(invoice("INV-0042", 14));
+    let cases = [
+        (
+            "the number written otherwise",
+            Invoice { vendor: "HARBOUR PAPER LIMITED".into(), ..invoice("inv/42", 20) },
+            true,
+        ),
+        (
+            "another name, the same tax id",
+            Invoice { vendor: "Harbour Group plc".into(), ..invoice("INV-0042", 21) },
+            true,
+        ),
+        ("the same date and total", invoice("INV-0077", 14), true),
+        ("next month's bill", Invoice { date: "14 April 2025".into(), ..invoice("INV-0043", 1) }, false),
+        ("another bill that day", with_lines(&[("Pens", 3, 500)], invoice("INV-0044", 14)), false),
+        ("another vendor", from_other_vendor(invoice("INV-0042", 14)), false),
+        ("its credit note", titled("Credit Note", invoice("INV-0042", 14)), false),
+        ("its receipt", titled("Receipt", invoice("INV-0042", 14)), false),
+    ];
+    for (case, document, caught) in cases {
+        let id = sandbox.add(document);
+        assert_eq!(sandbox.links(id, Duplicate), Vec::from_iter(caught.then_some(Some(first))), "{case}");
+        assert!(!caught || sandbox.status(id) == Status::NeedsReview, "{case}");
+    }
+    assert_eq!(sandbox.links(first, Duplicate), []);
+}
+
+#[test]
+fn a_scan_is_a_duplicate_although_its_vendor_or_number_was_misread() {
+    let read = |id, scanned, vendor: &str, number: &str| {
+        let values =
+            [("vendor_name", vendor), ("invoice_number", number), ("invoice_date", "2025-03-14"), ("total", "300.00")];
+        let value = |name: &str| values.iter().find(|value| value.0 == name).map(|value| value.1);
+        Particulars { scanned, ..particulars(DocumentId(id), "invoice", value).unwrap() }
+    };
+    let repeats = |scanned, vendor, number| {
+        duplicate::check(&read(2, scanned, vendor, number), &read(1, false, "Harbour Paper Ltd", "A-108")).is_some()
+    };
+    assert!(repeats(true, "Harbour Papor Ltd", "A-1O8"));
+    assert!(repeats(true, "hp", "A-108"));
+    assert!(!repeats(true, "Linden Cafe", "77"));
+    assert!(!repeats(false, "Harbour Pager Ltd", "A-108"));
+}
+
+#[test]
+fn a_duplicate_follows_changes_on_either_side() {
+    let sandbox = Sandbox::new();
+    let [first, second, third] = [1, 2, 3].map(|day| sandbox.add(invoice(if day == 1 { "A-1" } else { "A-2" }, day)));
+    assert_eq!(sandbox.links(third, Duplicate), [Some(second)]);
+    sandbox.approve_by_hand(second);
+
+    sandbox.correct(first, &[("invoice_number", "A-2")]);
+    assert_eq!([second, third].map(|id| sandbox.links(id, Duplicate)), [[Some(first)]; 2]);
+    assert_eq!(sandbox.status(second), Status::Approved);
+
+    sandbox.workspace().reject(&[first], None).unwrap();
+    assert_eq!(sandbox.links(second, Duplicate), []);
+    assert_eq!(sandbox.links(third, Duplicate), [Some(second)]);
+    sandbox.workspace().remove(&[second], "never ours").unwrap();
+    assert_eq!(sandbox.links(third, Duplicate), []);
+    sandbox.ok(&["verify"]);
+}
+
+fn paid_elsewhere(document: Invoice) -> Invoice {
+    Invoice { iban: OTHER_IBAN.into(), ..document }
+}
+
+#[test]
+fn a_new_account_is_caught_until_a_person_approves_it() {
+    let sandbox = Sandbox::new();
+    let first = sandbox.add(invoice("A-1", 1));
+    let unspaced = sandbox.add(Invoice { iban: "GB82WEST12345698765432".into(), ..invoice("A-2", 2) });
+    let stranger = sandbox.add(from_other_vendor(invoice("B-1", 3)));
+    let resent = sandbox.add(paid_elsewhere(invoice("A-1", 1)));
+    let moved = sandbox.add(paid_elsewhere(invoice("A-4", 4)));
+    let next = sandbox.add(paid_elsewhere(invoice("A-5", 5)));
+    let links = |id| sandbox.links(id, BankDetailsChanged);
+    assert!([first, unspaced, stranger].map(links).concat().is_empty());
+    assert_eq!([resent, moved, next].map(links), [[Some(first)]; 3]);
+    assert_eq!(sandbox.links(resent, Duplicate), [Some(first)]);
+
+    sandbox.approve_by_hand(first);
+    sandbox.approve_by_hand(moved);
+    assert!([first, next].map(links).concat().is_empty());
+    assert_eq!([moved, unspaced].map(links), [[Some(first)], [Some(moved)]]);
+
+    sandbox.workspace().reopen(&[moved], None).unwrap();
+    assert_eq!([next, unspaced].map(links), [vec![Some(first)], vec![]]);
+}
+
+#[test]
+fn the_supplier_table_outranks_the_first_account_seen() {
+    let sandbox = Sandbox::new();
+    let [first, second] = [sandbox.add(invoice("A-1", 1)), sandbox.add(paid_elsewhere(invoice("A-2", 2)))];
+    sandbox.write("suppliers.csv", format!("Name,IBAN\nharbour paper limited,{OTHER_IBAN}\n"));
+    sandbox.ok(&["table", "add", "suppliers", "suppliers.csv"]);
+    let links = |id| sandbox.links(id, BankDetailsChanged);
+    assert_eq!([first, second].map(links), [vec![None], vec![]]);
+    sandbox.ok(&["table", "remove", "suppliers"]);
+    assert_eq!([first, second].map(links), [vec![], vec![Some(first)]]);
+
+    sandbox.ok(&["table", "add", "suppliers", "suppliers.csv"]);
+    sandbox.approve_by_hand(first);
+    assert_eq!(links(sandbox.add(invoice("A-3", 3))), []);
+}
+
+/// For 10 of copy paper at 5.00 and 2 of toner at 100.00.
+fn order(number: &str) -> Invoice {
+    titled("Purchase Order", invoice(number, 1))
+}
+
+fn billing(order: &str, day: u8, lines: &[(&str, i64, i64)]) -> Invoice {
+    with_detail("PO number", order, with_lines(lines, invoice(&format!("A-{day}"), day)))
+}
+
+#[test]
+fn an_invoice_is_held_against_its_order() {
+    let sandbox = Sandbox::new();
+    let cases: [(&[_], &[&str]); 6] = [
+        (&[("Copy paper", 10, 500), ("Toner", 2, 10_000)], &[]),
+        (&[("Toner", 2, 10_200), ("Copy paper", 10, 510)], &[]),
+        (&[("Toner", 1, 9_000)], &[]),
+        (&[("Copy paper", 1, 500), ("Toner, black", 1, 10_300)], &["line_items.2.unit_price"]),
+        (&[("Copy paper", 12, 500)], &["line_items.1.quantity"]),
+        (&[("Toner", 2, 10_000), ("Desk lamp", 1, 9_000)], &["total"]),
+    ];
+    let faults =
+        |id| sandbox.findings(id, PoMismatch).into_iter().flat_map(|finding| finding.fields).collect::<Vec<_>>();
+    for (day, (lines, expected)) in (2..).zip(cases) {
+        let number = format!("PO-70{day}");
+        let billed = sandbox.add(billing(&number, day, lines));
+        assert!(faults(billed).is_empty(), "an order that is not in the store is no fault");
+        let order = sandbox.add(order(&number));
+        assert_eq!(faults(billed), expected, "{lines:?}");
+        assert!(sandbox.links(billed, PoMismatch).iter().all(|&link| link == Some(order)));
+    }
+    assert_eq!(faults(sandbox.add(from_other_vendor(billing("PO-702", 20, &[("Toner", 1, 10_000)])))), ["vendor_name"]);
+    let in_dollars = sandbox.add(billing("PO-704", 21, &[("Toner", 1, 10_000)]));
+    sandbox.correct(in_dollars, &[("currency", "USD")]);
+    assert_eq!(faults(in_dollars), ["currency"]);
+}
+
+#[test]
+fn all_invoices_on_an_order_count_together_within_the_tolerance() {
+    let sandbox = Sandbox::new();
+    sandbox.add(order("PO-700"));
+    let first = sandbox.add(billing("PO-700", 2, &[("Toner", 2, 10_000)]));
+    sandbox.add(Invoice { buyer: "Linden Works".into(), ..billing("PO-700", 2, &[("Toner", 2, 10_000)]) });
+    let is_over = |id| !sandbox.findings(id, PoMismatch).is_empty();
+    assert!(!is_over(first), "an invoice that was sent twice counts once");
+
+    let second = sandbox.add(billing("PO-700", 3, &[("Toner", 1, 10_000)]));
+    assert_eq!([first, second].map(is_over), [true; 2]);
+    assert!(sandbox.findings(second, PoMismatch)[0].message.contains("add up to 360.00, 60.00 more than the 300.00"));
+    sandbox.ok(&["tolerance", "20%"]);
+    assert_eq!([first, second].map(is_over), [false; 2]);
+    sandbox.workspace().set_order_tolerance(Decimal::TWO).unwrap();
+    assert!(is_over(first));
+
+    let credit = sandbox.add(titled("Credit Note", with_lines(&[("Toner", 1, 5_000)], invoice("C-1", 9))));
+    sandbox.correct(credit, &[("original_invoice_number", "A-3")]);
+    assert_eq!([first, second].map(is_over), [false; 2]);
+}
