@@ -77,8 +77,8 @@ commands! {
         AddNote "Add a note" MessageSquare [CTRL M];
         History "History" Clock [CTRL H];
         Compare "Compare side by side" Columns2 [CTRL D];
-        Split "Split before this page" Scissors [];
-        Join "Join with the next document" Merge [];
+        FilterList "Filter the list" ListFilter [PLAIN F6];
+        Split "Split before this page" Scissors [CTRL_SHIFT S];
         MakeClass "Make a class from this document" Shapes [];
         Remove "Remove from the store" Trash [];
     }

@@ -20,6 +20,7 @@ use crate::workspace::Workspace;
 enum Work {
     Files { paths: Vec<PathBuf>, batch: String },
     Models { from: Option<PathBuf> },
+    Scans,
 }
 
 /// What the working thread has to tell.
@@ -66,6 +67,11 @@ impl Imports {
     /// Downloads the OCR models or takes them from a folder, then reads the scans that waited for them.
     pub fn install_models(&mut self, from: Option<PathBuf>) {
         self.waiting.push_back(Work::Models { from });
+    }
+
+    /// Reads the scans that a cancelled import left unread.
+    pub fn read_scans(&mut self) {
+        self.waiting.push_back(Work::Scans);
     }
 
     pub fn is_busy(&self) -> bool {
@@ -195,8 +201,12 @@ impl Reporter {
             self.signal.repaint_soon();
         })?;
         self.signal.reload();
+        Ok(format!("The OCR models are installed. {}", self.read_scans(workspace)?))
+    }
+
+    fn read_scans(&self, workspace: &Workspace) -> Result<String> {
         workspace.read_waiting_scans(&self.cancel, &mut |event| self.progress(event))?;
-        Ok("The OCR models are installed.".to_owned())
+        Ok(if self.cancel.is_cancelled() { "Some scans are still unread." } else { "All scans are read." }.to_owned())
     }
 }
 
@@ -205,6 +215,7 @@ fn start(jobs: &Jobs, work: Work) -> Running {
     running(jobs.run(Lane::Long, move |workspace| match work {
         Work::Files { paths, batch } => reporter.import(workspace, &paths, batch),
         Work::Models { from } => reporter.install_models(workspace, from),
+        Work::Scans => reporter.read_scans(workspace),
     }))
 }
 

@@ -11,6 +11,7 @@ use anyhow::{Result, anyhow};
 use crossbeam_channel::{Receiver, Sender};
 use egui::Context;
 
+use super::wording::sentence;
 use crate::workspace::Workspace;
 
 /// How often the store is asked whether an import or another program changed it.
@@ -167,13 +168,6 @@ fn attempt<T>(work: impl FnOnce() -> Result<T>) -> Result<T, String> {
     let outcome = catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|_| Err(anyhow!("Vouch met a fault of its own and did not finish this step")));
     outcome.map_err(|error| sentence(&format!("{error:#}")))
-}
-
-/// The workspace words its messages to follow "vouch: ".
-pub fn sentence(message: &str) -> String {
-    let mut letters = message.chars();
-    let stop = (!message.ends_with(['.', '?', '!'])).then_some('.');
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop).collect()
 }
 
 /// A result on its way; the default waits for none.

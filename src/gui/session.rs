@@ -30,11 +30,12 @@ pub struct Session {
 
 impl Session {
     pub fn new(ctx: &Context, workspace: Workspace, place: LastPlace, always_read_only: bool) -> Self {
+        let shell = Shell::new(ctx, workspace, place.batch);
         Self {
-            shell: Shell::new(ctx, workspace, place.batch),
             screen: place.screen,
             top_bar: TopBar::new(always_read_only),
-            desk: Desk::new(place.document, place.list_hidden),
+            desk: Desk::new(place.document, place.list_hidden, &shell),
+            shell,
             screens: Screens::default(),
             import_dialog: None,
             shows_shortcuts: false,
@@ -52,7 +53,7 @@ impl Session {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.shell.jobs.is_idle() && !self.shell.imports.is_busy()
+        self.shell.jobs.is_idle() && !self.shell.imports.is_busy() && (self.screen.is_some() || self.desk.is_idle())
     }
 
     /// Into the batch of this name, or today's.
@@ -96,12 +97,12 @@ impl Session {
     }
 
     fn follow(&mut self, route: Route) -> Option<StoreRequest> {
-        self.desk.save_typing(&mut self.shell);
+        self.desk.save_typing(&self.shell);
         match route {
             Route::Screen(screen) => self.turn_to(Some(screen)),
             Route::Document(id, spot) => {
                 self.turn_to(None);
-                self.desk.open(id, spot, &mut self.shell);
+                self.desk.open(id, spot);
             }
             Route::Export(filter) => self.screens.open_export(filter, &mut self.shell),
             Route::ClassFrom(id) => {
@@ -133,7 +134,7 @@ impl Session {
                     Ok(())
                 });
             }
-            Command::ToggleList => self.desk.toggle_list(),
+            Command::ToggleList => self.desk.toggle_list(shell),
             Command::Shortcuts => self.shows_shortcuts = true,
             Command::ShowSettings => self.turn_to(Some(Screen::Settings)),
             _ => self.turn_to(SCREENS.iter().find(|(shows, _)| *shows == command)?.1),
@@ -155,7 +156,7 @@ impl Session {
                     self.shell.toast(format!("{done} the {label}."));
                     let shown = self.screen.is_some() || self.desk.document().is_some_and(|id| documents.contains(&id));
                     if let Some(&id) = documents.first().filter(|_| !shown) {
-                        self.desk.open(id, Spot::FirstDoubt, &mut self.shell);
+                        self.desk.open(id, Spot::FirstDoubt);
                     }
                 }
                 Some(None) => self.shell.toast("There is no such step left."),
@@ -188,6 +189,6 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.desk.save_typing(&mut self.shell);
+        self.desk.save_typing(&self.shell);
     }
 }

@@ -4,7 +4,7 @@ use egui::{Context, Ui};
 
 use super::commands::{Group, TABLE};
 use super::theme::GAP;
-use super::widgets::{self, Answer, Button};
+use super::widgets::{self, Button};
 
 const COLUMNS: [&[Group]; 3] = [&[Group::Fields, Group::Document], &[Group::Page, Group::LineItems], &[Group::Window]];
 
@@ -23,8 +23,7 @@ pub fn show(ctx: &Context) -> bool {
                 }
             });
         });
-        let closed = ui.horizontal(|ui| widgets::from_right(ui, |ui| Button::new("Close").clicked(ui))).inner;
-        closed.then_some(Answer::Cancel)
+        widgets::dialog_close(ui, Button::new("Close"))
     });
     answer.is_none()
 }

@@ -119,8 +119,7 @@ impl TopBar {
     fn batch_menu(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let current = shell.current_batch().cloned();
         let name = current.as_ref().map_or("All batches", |batch| &batch.name);
-        let short: String = name.chars().take(16).chain((name.chars().count() > 16).then_some('…')).collect();
-        Button::new(short).named("Batch").icon(Icon::Layers).menu(ui, |ui| {
+        Button::new(wording::shortened(name, 16)).named("Batch").icon(Icon::Layers).menu(ui, |ui| {
             let mut chosen =
                 Button::new("All batches").menu_item().selected(current.is_none()).clicked(ui).then_some(None);
             ScrollArea::vertical().max_height(300.0).show(ui, |ui| {

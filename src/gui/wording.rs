@@ -48,3 +48,18 @@ pub fn time_left(left: Duration) -> String {
 pub fn row_title(row: &Row) -> &str {
     row.party.as_deref().unwrap_or_else(|| row.source.file_name())
 }
+
+/// A message with a capital and a full stop.
+pub fn sentence(message: &str) -> String {
+    let mut letters = message.chars();
+    let stop = (!message.ends_with(['.', '?', '!'])).then_some('.');
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop).collect()
+}
+
+pub fn shortened(text: &str, letters: usize) -> String {
+    text.chars()
+        .take(letters)
+        .map(|c| if c.is_control() { ' ' } else { c })
+        .chain(text.chars().nth(letters).map(|_| '…'))
+        .collect()
+}

@@ -1,39 +1,243 @@
 //! The review desk: the list of documents, the page, and the values beside it.
 
-use egui::Ui;
+mod action;
+mod compare;
+mod decisions;
+mod detail;
+mod draft;
+mod failed;
+mod fields;
+mod finished;
+mod history;
+mod keys;
+mod lines;
+mod list;
+mod notices;
+mod opened;
+mod overlay;
+mod pages;
+mod prompt;
+mod queue;
+mod review;
 
+use egui::{CentralPanel, Frame, Panel, Ui};
+
+use self::action::{Action, Actions};
+use self::failed::Retry;
+use self::history::History;
+use self::keys::Keys;
+use self::lines::Grid;
+use self::list::List;
+use self::opened::Stop;
+use self::pages::Pages;
+use self::prompt::Prompt;
+use self::queue::Queue;
+use self::review::{Fate, Review};
+use super::commands::Command;
 use super::import_form::ImportForm;
-use super::shell::{Shell, Spot};
+use super::jobs::Task;
+use super::shell::{Route, Shell, Spot};
+use super::theme;
 use crate::model::DocumentId;
+use crate::model::review::{BatchId, Status};
 
+/// In a narrower window the list shows only when it is asked for.
+const ROOM_FOR_LIST: f32 = 1100.0;
+
+#[derive(Default)]
 pub struct Desk {
     pub list_hidden: bool,
-    document: Option<DocumentId>,
+    list_asked_for: bool,
+    list: List,
+    queue: Queue,
+    review: Option<Review>,
+    pages: Pages,
+    grid: Grid,
+    retry: Retry,
+    keys: Keys,
+    actions: Actions,
+    prompt: Option<Prompt>,
+    history: Option<History>,
     first_screen: Option<ImportForm>,
+    /// Approvals and rejections on their way, so that one that fails brings its document back.
+    deciding: Vec<(DocumentId, Task<()>)>,
+    batch: Option<BatchId>,
 }
 
 impl Desk {
-    pub fn new(document: Option<DocumentId>, list_hidden: bool) -> Self {
-        Self { list_hidden, document, first_screen: None }
+    pub fn new(document: Option<DocumentId>, list_hidden: bool, shell: &Shell) -> Self {
+        let mut desk = Self { list_hidden, batch: shell.batch, ..Self::default() };
+        if let Some(id) = document {
+            desk.queue.open(id, Spot::FirstDoubt, shell);
+        }
+        desk
     }
 
     pub fn document(&self) -> Option<DocumentId> {
-        self.document
+        self.review.as_ref().map(|review| review.opened.id())
     }
 
-    pub fn toggle_list(&mut self) {
-        self.list_hidden = !self.list_hidden;
+    pub fn is_idle(&self) -> bool {
+        self.keys.is_empty() && self.actions.is_empty()
     }
 
-    pub fn open(&mut self, id: DocumentId, _spot: Spot, _shell: &mut Shell) {
-        self.document = Some(id);
+    pub fn toggle_list(&mut self, shell: &Shell) {
+        let flag = if self.lacks_room(shell) { &mut self.list_asked_for } else { &mut self.list_hidden };
+        *flag = !*flag;
     }
 
-    pub fn save_typing(&mut self, _shell: &mut Shell) {}
+    fn lacks_room(&self, shell: &Shell) -> bool {
+        self.review.is_some() && (shell.jobs.ctx().content_rect().width() < ROOM_FOR_LIST || self.pages.is_comparing())
+    }
 
-    pub fn begin_frame(&mut self, _shell: &mut Shell) {}
+    fn shows_list(&self, shell: &Shell) -> bool {
+        if self.lacks_room(shell) { self.list_asked_for } else { !self.list_hidden || self.review.is_none() }
+    }
+
+    pub fn open(&mut self, id: DocumentId, spot: Spot) {
+        self.actions.push_back(Action::Open(id, spot));
+    }
+
+    /// For when the person leaves the desk or closes the window.
+    pub fn save_typing(&mut self, shell: &Shell) {
+        if let Some(review) = self.review.as_mut().filter(|review| review.draft.is_changed() && !review.is_saving()) {
+            review.save_typing(shell);
+        }
+    }
+
+    /// Runs whatever screen is shown, so that no result is missed.
+    pub fn begin_frame(&mut self, shell: &mut Shell) {
+        match self.review.as_mut().map(|review| review.keep_up(shell)) {
+            Some(Fate::EditFailed) => self.drop_pending(),
+            Some(Fate::Gone) => self.review = None,
+            _ => {}
+        }
+        self.take_decisions(shell);
+        self.retry.keep_up(shell, &mut self.actions);
+        if std::mem::replace(&mut self.batch, shell.batch) != shell.batch {
+            let batch = shell.current_batch().map(|batch| &batch.name);
+            let belongs =
+                self.review.as_ref().is_some_and(|review| Some(&review.opened.document.source.batch) == batch);
+            self.actions.extend((shell.batch.is_some() && !belongs).then_some(Action::Close));
+        }
+        self.apply_actions(shell);
+    }
+
+    fn drop_pending(&mut self) {
+        self.actions.clear();
+        self.keys.clear();
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.review.as_ref().is_some_and(Review::is_saving)
+    }
+
+    fn apply_actions(&mut self, shell: &mut Shell) {
+        while !self.is_waiting()
+            && let Some(action) = self.actions.pop_front()
+        {
+            match self.review.as_mut().filter(|review| review.draft.is_changed() && action.ends_typing()) {
+                _ if shell.read_only() && action.changes_store() => {}
+                Some(review) => match review.save_typing(shell) {
+                    true => self.actions.push_front(action),
+                    false => self.drop_pending(),
+                },
+                None => self.apply(action, shell),
+            }
+        }
+        if let Some(next) = self.queue.arrived(shell) {
+            self.review = next.map(|(opened, spot)| Review::new(opened, spot));
+            self.list.follow(self.document());
+            self.pages.reset();
+            self.retry = Retry::default();
+        }
+    }
 
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        self.first_screen.get_or_insert_with(|| ImportForm::new(shell)).first_screen(ui, shell);
+        let ctx = ui.ctx().clone();
+        self.list.keep_up(shell);
+        if self.review.is_none() && self.list.batch_is_empty() && !shell.imports.is_busy() {
+            return self.first_screen.get_or_insert_with(|| ImportForm::new(shell)).first_screen(ui, shell);
+        }
+        self.first_screen = None;
+        self.queue.look_ahead(self.document(), &self.list, shell);
+        self.keys.hold(&ctx);
+        if !self.is_waiting() {
+            self.actions.extend(self.keys.release(&ctx).map(Action::Command));
+            self.apply_actions(shell);
+        }
+
+        self.panes(ui, shell);
+        self.dialogs(shell);
+        if let Some(next) = self.queue.next() {
+            self.pages.render_ahead(next, shell);
+        }
+        if !self.actions.is_empty() && !self.is_waiting() {
+            ctx.request_repaint();
+        }
+    }
+
+    fn panes(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let palette = theme::palette(ui);
+        if self.shows_list(shell) {
+            let panel = Panel::left("list").default_size(264.0).size_range(220.0..=420.0);
+            panel.frame(Frame::new().fill(palette.canvas)).show(ui, |ui| self.list.show(ui, shell, &mut self.actions));
+        }
+        let actions = &mut self.actions;
+        let Some(review) = &mut self.review else {
+            if !self.queue.is_loading() || self.queue.has_finished() {
+                finished::show(ui, &mut self.list, shell, actions);
+            }
+            return;
+        };
+        if review.opened.document.status == Status::Failed {
+            return self.retry.failed_file(ui, &review.opened, shell, actions);
+        }
+        let widest = (ui.available_width() - 320.0).clamp(330.0, 560.0);
+        let panel = Panel::right("fields").default_size(384.0).size_range(330.0..=widest);
+        let frame = Frame::new().fill(palette.surface);
+        panel.frame(frame).show(ui, |ui| fields::show(ui, review, &mut self.retry, shell, actions));
+        if review.opened.has(&Stop::Lines) && (!self.pages.is_comparing() || review.focus.is_in_lines()) {
+            self.grid.show(ui, review, shell, actions);
+        }
+        CentralPanel::no_frame().show(ui, |ui| self.pages.show(ui, review, shell, actions));
+        review.moved = false;
+    }
+
+    fn dialogs(&mut self, shell: &Shell) {
+        let ctx = shell.jobs.ctx();
+        // A question about one document must not be answered for another.
+        let Some(review) = &self.review else { return (self.prompt, self.history) = (None, None) };
+        self.prompt.take_if(|prompt| prompt.show(ctx, &review.opened, &mut self.actions));
+        self.history.take_if(|history| history.show(review.opened.id(), shell));
+    }
+
+    fn apply(&mut self, action: Action, shell: &mut Shell) {
+        match action {
+            Action::Open(id, spot) => {
+                review::take_keyboard(shell);
+                self.list_asked_for = false;
+                self.list.follow(Some(id));
+                self.queue.open(id, spot, shell);
+            }
+            Action::Close => {
+                self.review = None;
+                self.queue = Queue::default();
+            }
+            Action::Command(command @ (Command::NextDocument | Command::PreviousDocument)) => {
+                let next = self.list.neighbour(command == Command::NextDocument);
+                self.actions.extend(next.map(|id| Action::Open(id, Spot::FirstDoubt)));
+            }
+            Action::Command(Command::FilterList) => {
+                (self.list_hidden, self.list_asked_for) = (false, true);
+                self.list.focus_filter();
+            }
+            Action::Command(command @ (Command::Undo | Command::Redo)) if self.review.is_none() => {
+                shell.go(Route::Command(command));
+            }
+            // Keys pressed before a document shows are not meant for it, nor for the one before.
+            _ if self.queue.is_loading() => {}
+            _ => self.apply_to_document(action, shell),
+        }
     }
 }

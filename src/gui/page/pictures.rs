@@ -4,6 +4,7 @@ use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
 use rustc_hash::FxHashMap;
 
 use crate::gui::jobs::{Jobs, Lane, Task};
+use crate::model::review::Objection;
 use crate::model::{DocumentId, Page};
 
 const BYTES_KEPT: usize = 64 << 20;
@@ -35,7 +36,9 @@ struct Picture {
     error: Option<String>,
     /// The pixels to a point of the page that were last asked for.
     scale: f32,
-    task: Task<TextureHandle>,
+    /// Gives `None` if the file wants its password.
+    task: Task<Option<TextureHandle>>,
+    locked: bool,
     used_in_frame: u64,
 }
 
@@ -70,9 +73,13 @@ impl Pictures {
         if (picture.scale - scale).abs() > 0.001 && !picture.task.is_running() && under_way < MOST_UNDER_WAY {
             picture.scale = scale;
             picture.task = jobs.run(Lane::Pages, move |workspace| {
-                let image = workspace.page_picture(document, number, scale)?;
+                let image = match workspace.page_picture(document, number, scale) {
+                    Err(error) if error.downcast_ref() == Some(&Objection::NeedsPassword) => return Ok(None),
+                    image => image?,
+                };
                 let size = [image.width() as usize, image.height() as usize];
-                Ok(ctx.load_texture("page", ColorImage::from_rgba_premultiplied(size, &image), TextureOptions::LINEAR))
+                let image = ColorImage::from_rgba_premultiplied(size, &image);
+                Ok(Some(ctx.load_texture("page", image, TextureOptions::LINEAR)))
             });
         }
         if let Some(error) = &picture.error {
@@ -82,12 +89,22 @@ impl Pictures {
         Ok([key, other].iter().find_map(|key| Some(self.pictures.get(key)?.texture.as_ref()?.id())))
     }
 
+    /// The document's file must be given its password before its pages can be shown.
+    pub fn is_locked(&self, document: DocumentId) -> bool {
+        self.pictures.iter().any(|(key, picture)| key.document == document && picture.locked)
+    }
+
+    pub fn forget(&mut self, document: DocumentId) {
+        self.pictures.retain(|key, _| key.document != document);
+    }
+
     /// Takes in the finished pictures and drops those unused for longest.
     pub fn begin_frame(&mut self, ctx: &Context) {
         self.frame = ctx.cumulative_frame_nr();
         for picture in self.pictures.values_mut() {
             match picture.task.take() {
-                Some(Ok(texture)) => (picture.texture, picture.error) = (Some(texture), None),
+                Some(Ok(Some(texture))) => (picture.texture, picture.error) = (Some(texture), None),
+                Some(Ok(None)) => (picture.locked, picture.error) = (true, Some("Its file needs a password.".into())),
                 Some(Err(error)) => picture.error = Some(error),
                 None => {}
             }

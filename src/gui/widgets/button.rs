@@ -78,6 +78,10 @@ impl Button {
         Self { icon: Some(icon), ..self }
     }
 
+    pub fn without_icon(self) -> Self {
+        Self { icon: None, ..self }
+    }
+
     /// Quiet, with the label in the tooltip.
     pub fn icon_only(self) -> Self {
         Self { icon_only: true, ..self.quiet() }
@@ -85,7 +89,7 @@ impl Button {
 
     /// Small text after the label, such as a count or a key.
     pub fn trailing(self, text: impl ToString) -> Self {
-        Self { trailing: Some(text.to_string()), ..self }
+        Self { trailing: Some(text.to_string()).filter(|text| !text.is_empty()), ..self }
     }
 
     /// An accessible name other than the label.

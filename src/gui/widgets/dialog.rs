@@ -51,3 +51,8 @@ pub fn dialog_buttons(ui: &mut Ui, confirm: Button) -> Option<Answer> {
     });
     row.inner
 }
+
+/// The last row of a dialog that has nothing to confirm.
+pub fn dialog_close(ui: &mut Ui, close: Button) -> Option<Answer> {
+    ui.horizontal(|ui| from_right(ui, |ui| close.clicked(ui))).inner.then_some(Answer::Cancel)
+}

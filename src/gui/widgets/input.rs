@@ -22,6 +22,10 @@ pub fn text_input(ui: &mut Ui, name: &str, hint: &str, text: &mut String, width:
     ui.add(line_input(ui, hint, text, width).id_salt(name)).accessible_name(name)
 }
 
+pub fn password_input(ui: &mut Ui, text: &mut String, width: f32) -> Response {
+    ui.add(line_input(ui, "Password", text, width).id_salt("password").password(true)).accessible_name("Password")
+}
+
 pub fn search_input(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
     let sign = RichText::new(Icon::Search.to_string()).color(theme::palette(ui).faint);
     ui.add(line_input(ui, name, text, width).id_salt(name).prefix(sign)).accessible_name(name)
@@ -47,11 +51,26 @@ pub fn select_all(ctx: &Context, id: Id, text: &str) {
     state.store(ctx, id);
 }
 
-/// The outline of the value being edited: red while its text is refused.
-pub fn input_frame(ui: &Ui, refused: bool) -> Frame {
-    let palette = theme::palette(ui);
-    let ink = if refused { palette.bad.ink } else { palette.accent.ink };
-    Frame::new().fill(palette.surface).stroke((1.5, ink)).corner_radius(RADIUS).inner_margin(Margin::symmetric(7, 2))
+/// How the value being edited is drawn.
+pub struct ValueLook {
+    pub refused: bool,
+    pub numeric: bool,
+    pub wraps: bool,
+}
+
+impl ValueLook {
+    /// As wide as there is room.
+    pub fn input<'t>(self, ui: &Ui, text: &'t mut dyn egui::TextBuffer) -> TextEdit<'t> {
+        let palette = theme::palette(ui);
+        let ink = if self.refused { palette.bad.ink } else { palette.accent.ink };
+        let frame = Frame::new().fill(palette.surface).stroke((1.5, ink)).corner_radius(RADIUS);
+        let input = if self.wraps { TextEdit::multiline(text).desired_rows(1) } else { TextEdit::singleline(text) };
+        input
+            .frame(frame.inner_margin(Margin::symmetric(7, 4)))
+            .align(if self.numeric { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER })
+            .min_size(vec2(0.0, CONTROL_HEIGHT))
+            .desired_width(f32::INFINITY)
+    }
 }
 
 pub struct Typed {
@@ -62,8 +81,7 @@ pub struct Typed {
 
 /// The value being edited, as large as `ui` is wide. Enter ends the typing; see `entered`.
 pub fn value_input(ui: &mut Ui, id: Id, name: &str, spec: &FieldSpec, text: &mut String) -> Typed {
-    let frame = input_frame(ui, workspace::typed(spec, text).is_err());
-    let align = if spec.kind.is_numeric() { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
-    let response = ui.add(line_input(ui, "", text, f32::INFINITY).id(id).frame(frame).align(align));
+    let refused = workspace::typed(spec, text).is_err();
+    let response = ui.add(ValueLook { refused, numeric: spec.kind.is_numeric(), wraps: false }.input(ui, text).id(id));
     Typed { response: response.accessible_name(name), value: workspace::typed(spec, text) }
 }

@@ -9,8 +9,10 @@ mod text;
 mod toast;
 
 pub use button::{Button, menu, select, tabs};
-pub use dialog::{Answer, dialog, dialog_buttons};
-pub use input::{Typed, entered, focus_if_free, input_frame, search_input, select_all, text_input, value_input};
+pub use dialog::{Answer, dialog, dialog_buttons, dialog_close};
+pub use input::{
+    Typed, ValueLook, entered, focus_if_free, password_input, search_input, select_all, text_input, value_input,
+};
 pub use path::{PathChooser, PathKind};
 pub use surfaces::{
     badge, card, empty_state, error_notice, from_right, notice, progress_bar, screen_header, status_badge, status_look,

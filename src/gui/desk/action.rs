@@ -1,0 +1,98 @@
+//! What a person asks of the desk. Panes collect actions; the desk applies them one after the other.
+
+use std::collections::VecDeque;
+
+use super::opened::Stop;
+use crate::gui::commands::Command;
+use crate::gui::page::Pointed;
+use crate::gui::shell::Spot;
+use crate::model::DocumentId;
+use crate::model::review::Edit;
+
+pub type Actions = VecDeque<Action>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Command(Command),
+    Open(DocumentId, Spot),
+    /// Leaves the document for the first one that needs review.
+    Close,
+    Focus(Stop),
+    NextDoubt,
+    Edit(Edit),
+    /// Takes the reading of this index at once.
+    Choose(usize),
+    /// A word or a box on the page, for the value in focus.
+    Fill(Pointed),
+    CompareWith(DocumentId),
+    Approve {
+        reason: Option<String>,
+    },
+    Reject {
+        reason: String,
+    },
+    Remove {
+        reason: String,
+    },
+    Note(String),
+    Join(DocumentId, DocumentId),
+    Retry {
+        password: Option<String>,
+    },
+}
+
+impl Action {
+    /// What was typed is saved first; if it is refused, the action does not happen.
+    pub fn ends_typing(&self) -> bool {
+        use Command::*;
+        match self {
+            Self::Command(command) => !matches!(
+                command,
+                NextReading
+                    | Revert
+                    | Undo
+                    | NextPage
+                    | PreviousPage
+                    | ZoomIn
+                    | ZoomOut
+                    | FitWidth
+                    | Find
+                    | Overlay
+                    | Compare
+                    | History
+            ),
+            Self::Choose(_) | Self::Fill(_) | Self::CompareWith(_) => false,
+            _ => true,
+        }
+    }
+
+    /// The auditor's mode leaves it out.
+    pub fn changes_store(&self) -> bool {
+        use Command::*;
+        match self {
+            Self::Command(command) => matches!(
+                command,
+                NextReading
+                    | Undo
+                    | Redo
+                    | Approve
+                    | Skip
+                    | Reject
+                    | Reopen
+                    | AddNote
+                    | Split
+                    | MakeClass
+                    | Remove
+                    | TurnPage
+                    | AddRow
+                    | DeleteRow
+                    | MergeRow
+                    | BoxTable
+            ),
+            Self::Open(..) | Self::Close | Self::Focus(_) | Self::NextDoubt | Self::CompareWith(_) => false,
+            // A password only unlocks the pictures of a file that has been read.
+            Self::Retry { .. } => false,
+            _ => true,
+        }
+    }
+}

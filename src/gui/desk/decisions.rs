@@ -1,0 +1,97 @@
+//! What the desk does with the open document as a whole: approve, reject, skip, split, join, remove.
+
+use anyhow::{Result, ensure};
+
+use super::Desk;
+use super::action::Action;
+use super::history::History;
+use super::opened::Stop;
+use super::prompt::{Prompt, Question};
+use crate::gui::commands::Command;
+use crate::gui::jobs::Lane;
+use crate::gui::shell::{Route, Shell, Spot};
+use crate::gui::wording;
+use crate::model::DocumentId;
+use crate::model::review::{Status, Values};
+use crate::workspace::Workspace;
+
+impl Desk {
+    pub(super) fn apply_to_document(&mut self, action: Action, shell: &mut Shell) {
+        let Some(review) = &mut self.review else { return };
+        let opened = review.opened.clone();
+        let (id, status) = (opened.id(), opened.document.status);
+        let ask = |question| Some(Prompt::new(question, &opened));
+        let page = self.pages.current_page();
+        match action {
+            Action::Command(Command::Accept) if review.focus == Stop::Approve => {
+                match status.is_open() && !shell.read_only() {
+                    true => self.actions.push_front(Action::Command(Command::Approve)),
+                    false => self.queue.advance(shell),
+                }
+            }
+            Action::Command(Command::Approve) if status.is_open() => match opened.document.failed_checks().next() {
+                Some(_) => self.prompt = ask(Question::Approve),
+                None => self.actions.push_front(Action::Approve { reason: None }),
+            },
+            Action::Approve { reason } => self.decide(id, shell, move |workspace| {
+                let unchanged = Values::of(&workspace.document(id)?.record) == Values::of(opened.record());
+                ensure!(unchanged, "{} changed just before you approved it; look at it once more", opened.title());
+                workspace.approve(&[id], reason.as_deref())
+            }),
+            Action::Command(Command::Reject) if status.is_open() => self.prompt = ask(Question::Reject),
+            Action::Reject { reason } => {
+                self.decide(id, shell, move |workspace| workspace.reject(&[id], Some(&reason)))
+            }
+            Action::Command(Command::Skip) if status.is_open() => {
+                self.decide(id, shell, move |workspace| workspace.set_skipped(&[id], true));
+            }
+            Action::Command(Command::Reopen) => shell.change(move |workspace| workspace.reopen(&[id], None)),
+            Action::Command(Command::AddNote) => self.prompt = ask(Question::Note),
+            Action::Note(note) => shell.change(move |workspace| workspace.set_note(id, &note)),
+            Action::Command(Command::Remove) => self.prompt = ask(Question::Remove),
+            Action::Remove { reason } => shell.change_and_tell(move |workspace| {
+                Ok(format!("Removed {}.", wording::count(workspace.remove(&[id], &reason)?.len() as u64, "document")))
+            }),
+            Action::Retry { password } => self.retry.start(id, password, shell),
+            Action::Command(Command::History) => self.history = Some(History::default()),
+            _ if status == Status::Failed => {}
+            Action::Command(Command::Split) if page > opened.document.pages.first => {
+                self.queue.open_result(shell, move |workspace| Ok(workspace.split(id, page)?[0]));
+            }
+            Action::Join(first, second) => {
+                self.queue.open_result(shell, move |workspace| workspace.join(first, second))
+            }
+            Action::Command(Command::TurnPage) => review.turn_page(page, shell),
+            Action::Command(Command::MakeClass) => shell.go(Route::ClassFrom(id)),
+            action => {
+                self.pages.apply(&action, review);
+                review.apply(action, shell, &mut self.actions);
+            }
+        }
+    }
+
+    /// Goes on to the next document without waiting for the store.
+    fn decide(
+        &mut self,
+        id: DocumentId,
+        shell: &Shell,
+        decision: impl FnOnce(&Workspace) -> Result<()> + Send + 'static,
+    ) {
+        self.deciding.push((id, shell.jobs.run(Lane::Edits, decision)));
+        self.queue.advance(shell);
+    }
+
+    pub(super) fn take_decisions(&mut self, shell: &mut Shell) {
+        for (id, mut task) in std::mem::take(&mut self.deciding) {
+            match task.take() {
+                None => self.deciding.push((id, task)),
+                Some(Ok(())) => {}
+                Some(Err(error)) => {
+                    shell.error(error);
+                    self.drop_pending();
+                    self.open(id, Spot::FirstDoubt);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! What helps to judge the value in focus: its source magnified, why it is doubted, and the other readings.
+
+use egui::{Color32, Label, RichText, Ui, vec2};
+
+use super::action::{Action, Actions};
+use super::notices;
+use super::opened::Stop;
+use super::review::Review;
+use crate::gui::commands::Command;
+use crate::gui::shell::Shell;
+use crate::gui::widgets::{self, Button};
+use crate::gui::{page, theme, wording};
+
+const CROP_HEIGHT: f32 = 56.0;
+const LONGEST_READING: usize = 36;
+
+pub fn show(ui: &mut Ui, review: &Review, shell: &mut Shell, actions: &mut Actions) {
+    let (palette, opened, stop) = (theme::palette(ui), &review.opened, &review.focus);
+    if review.draft.is_changed() {
+        match review.draft.edit(opened, stop) {
+            Err(refusal) => small(ui, wording::sentence(&refusal), palette.bad.ink),
+            Ok((_, value)) if value.is_empty() => small(ui, "Will be left empty".to_owned(), palette.weak),
+            Ok((_, value)) if value != review.draft.text.trim() => {
+                small(ui, format!("Will be saved as {value}"), palette.weak)
+            }
+            Ok(_) => {}
+        }
+    }
+    let source = review.focus_place().filter(|_| *stop != Stop::Lines);
+    if let Some((place, page)) = source.and_then(|place| Some((place, opened.page(place.page)?))) {
+        let height = (place.rect.height() * 1.4 + 12.0).clamp(CROP_HEIGHT, 1.6 * CROP_HEIGHT);
+        page::crop(ui, shell, opened.id(), page, place.rect, vec2(ui.available_width(), height));
+    }
+    let colour = if opened.is_doubted(stop) { palette.doubt.ink } else { palette.weak };
+    for reason in reasons(review) {
+        small(ui, reason, colour);
+    }
+    if shell.read_only() {
+        return;
+    }
+    if source.is_none() && matches!(stop, Stop::Value(_)) {
+        small(ui, "Type it, click it on the page, or drag a box around it.".to_owned(), palette.weak);
+    }
+    readings(ui, review, actions);
+    keys(ui, review);
+}
+
+fn small(ui: &mut Ui, text: String, colour: Color32) {
+    ui.add(Label::new(RichText::new(text).font(theme::regular(theme::SMALL + 0.5)).color(colour)).wrap());
+}
+
+/// All that speaks of the value but for the findings above the fields, which are in view anyway.
+fn reasons(review: &Review) -> Vec<String> {
+    let (opened, stop) = (&review.opened, &review.focus);
+    let own = opened.field(stop).map(|field| field.reason.as_str()).filter(|reason| !reason.is_empty());
+    let own =
+        own.filter(|reason| opened.findings_on(stop).all(|finding| !finding.message.eq_ignore_ascii_case(reason)));
+    let findings = opened.findings_on(stop).filter(|finding| !notices::is_pinned(finding));
+    findings.map(|finding| finding.message.as_str()).chain(own).map(wording::sentence).collect()
+}
+
+fn readings(ui: &mut Ui, review: &Review, actions: &mut Actions) {
+    if review.draft.readings.is_empty() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+        for (index, reading) in review.draft.readings.iter().enumerate() {
+            let text = if reading.text.is_empty() { "nothing" } else { &reading.text };
+            let mut button = Button::new(wording::shortened(text, LONGEST_READING)).named(format!("Use {text}"));
+            if let Some(confidence) = reading.confidence.filter(|&confidence| confidence >= 0.005) {
+                button = button.trailing(format!("{:.0}%", confidence * 100.0));
+            }
+            if button.selected(review.draft.reading() == Some(index)).clicked(ui) {
+                actions.push_back(Action::Choose(index));
+            }
+        }
+    });
+}
+
+fn keys(ui: &mut Ui, review: &Review) {
+    let accepts = review.draft.is_changed() || review.opened.is_doubted(&review.focus);
+    let hints = [
+        (accepts, Command::Accept, "accept"),
+        (!review.draft.readings.is_empty(), Command::NextReading, "next reading"),
+        (review.draft.is_changed(), Command::Revert, "drop"),
+    ];
+    if hints.iter().all(|(applies, ..)| !applies) {
+        return;
+    }
+    ui.scope(|ui| {
+        ui.spacing_mut().interact_size.y = 20.0;
+        ui.spacing_mut().item_spacing.x = 5.0;
+        ui.horizontal(|ui| {
+            for (_, command, words) in hints.into_iter().filter(|(applies, ..)| *applies) {
+                widgets::key_cap(ui, &command.keys(ui.ctx()).unwrap_or_default());
+                widgets::caption(ui, words);
+                ui.add_space(6.0);
+            }
+        });
+    });
+}

@@ -1,0 +1,135 @@
+//! The text of the value in focus until it is saved, and the other readings on offer.
+
+use egui::{Response, Ui};
+
+use super::keys::{desk_has_keyboard, editor_id};
+use super::opened::{Opened, Stop};
+use crate::gui::{widgets, wording};
+use crate::model::review::Edit;
+use crate::model::{Class, Place};
+use crate::workspace;
+
+/// A longer value wraps while it is edited.
+const LONGEST_ON_ONE_LINE: usize = 28;
+
+/// Something else that the value could be: a runner-up, one of its choices, or another class.
+pub struct Reading {
+    pub text: String,
+    pub confidence: Option<f32>,
+    pub place: Option<Place>,
+    pub edit: Edit,
+}
+
+#[derive(Default)]
+pub struct Draft {
+    pub text: String,
+    saved: String,
+    pub readings: Vec<Reading>,
+    /// The text is still to be selected, so that typing replaces it.
+    fresh: bool,
+}
+
+/// A stop's value as the desk writes it.
+pub fn shown(opened: &Opened, stop: &Stop) -> String {
+    let value = || Some(wording::value(opened.spec(stop)?.kind, opened.field(stop)?.value.as_deref()?));
+    if *stop == Stop::Class { opened.class.title() } else { value().unwrap_or_default() }
+}
+
+fn readings(opened: &Opened, stop: &Stop) -> Vec<Reading> {
+    let choice = |text, edit| Reading { text, confidence: None, place: None, edit };
+    match (stop, opened.spec(stop)) {
+        (Stop::Class, _) => {
+            opened.classes.iter().map(|class| choice(class.title(), Edit::Class(class.name.clone()))).collect()
+        }
+        (Stop::Value(target), Some(spec)) => {
+            let runners_up = opened.field(stop).into_iter().flat_map(|field| &field.runners_up).map(|other| Reading {
+                text: wording::value(spec.kind, &other.value),
+                confidence: Some(other.confidence),
+                place: other.evidence.as_ref().map(|evidence| evidence.place),
+                edit: Edit::Choose(target.clone(), other.clone()),
+            });
+            let choices =
+                spec.choices.iter().map(|text| choice(text.clone(), Edit::Type(target.clone(), text.clone())));
+            runners_up.chain(choices).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+impl Draft {
+    pub fn of(opened: &Opened, stop: &Stop) -> Self {
+        let saved = shown(opened, stop);
+        let readings = readings(opened, stop).into_iter().filter(|reading| reading.text != saved).collect();
+        Self { text: saved.clone(), saved, readings, fresh: true }
+    }
+
+    /// Takes over a new state of the same value, and leaves any typing and the cursor alone.
+    pub fn refresh(&mut self, new: Self) {
+        if self.is_changed() || self.saved == new.saved {
+            (self.saved, self.readings) = (new.saved, new.readings);
+        } else {
+            *self = new;
+        }
+    }
+
+    pub fn is_changed(&self) -> bool {
+        self.text != self.saved
+    }
+
+    /// The index of the reading that the text now is.
+    pub fn reading(&self) -> Option<usize> {
+        self.readings.iter().position(|reading| reading.text == self.text)
+    }
+
+    /// Goes round the readings and back to the saved value.
+    pub fn next_reading(&mut self) {
+        let next = self.readings.get(self.reading().map_or(0, |index| index + 1));
+        self.text = next.map_or(&self.saved, |reading| &reading.text).clone();
+        self.fresh = true;
+    }
+
+    /// The edit that saves the text, with the value it gives as the desk writes it; or why it is refused.
+    pub fn edit(&self, opened: &Opened, stop: &Stop) -> Result<(Edit, String), String> {
+        if let Some(index) = self.reading() {
+            return Ok((self.readings[index].edit.clone(), self.text.clone()));
+        }
+        if let (Stop::Value(target), Some(spec)) = (stop, opened.spec(stop)) {
+            let value = workspace::typed(spec, &self.text)?.map(|value| wording::value(spec.kind, &value));
+            return Ok((Edit::Type(target.clone(), self.text.clone()), value.unwrap_or_default()));
+        }
+        let typed = self.text.trim().to_lowercase().replace('_', " ");
+        let begun = |class: &&Class| !typed.is_empty() && class.title().to_lowercase().starts_with(&typed);
+        let class = opened.classes.iter().filter(begun).min_by_key(|class| class.name.len());
+        class
+            .map(|class| (Edit::Class(class.name.clone()), class.title()))
+            .ok_or_else(|| "Type the name of a class.".to_owned())
+    }
+
+    pub fn refusal(&self, opened: &Opened, stop: &Stop) -> Option<String> {
+        self.edit(opened, stop).err().filter(|_| self.is_changed())
+    }
+
+    /// The input, which keeps the keyboard whenever nothing else wants it.
+    pub fn input(&mut self, ui: &mut Ui, opened: &Opened, stop: &Stop, read_only: bool) -> Response {
+        let ctx = ui.ctx().clone();
+        if desk_has_keyboard(&ctx) {
+            let regained = !ctx.memory(|memory| memory.has_focus(editor_id()));
+            if regained {
+                ctx.memory_mut(|memory| memory.request_focus(editor_id()));
+            }
+            if std::mem::take(&mut self.fresh) || (regained && !self.is_changed()) {
+                widgets::select_all(&ctx, editor_id(), &self.text);
+            }
+        }
+        let look = widgets::ValueLook {
+            refused: self.refusal(opened, stop).is_some(),
+            numeric: opened.spec(stop).is_some_and(|spec| spec.kind.is_numeric()),
+            wraps: stop.row().is_none() && self.saved.chars().count() > LONGEST_ON_ONE_LINE,
+        };
+        let keeps_focus = egui::EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+        let mut fixed = self.saved.as_str();
+        let text: &mut dyn egui::TextBuffer = if read_only { &mut fixed } else { &mut self.text };
+        let input = look.input(ui, text).id(editor_id()).event_filter(keeps_focus);
+        ui.add(input).accessible_name(opened.name(stop))
+    }
+}

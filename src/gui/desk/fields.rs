@@ -1,0 +1,221 @@
+//! The pane beside the page: the document's name, its fields, and the buttons that decide on it.
+
+use egui::{
+    Align, Color32, Frame, Label, Margin, Panel, Rect, Response, RichText, Role, ScrollArea, Sense, Ui, UiBuilder,
+    WidgetInfo, pos2, vec2,
+};
+use lucide_icons::Icon;
+
+use super::action::{Action, Actions};
+use super::failed::Retry;
+use super::opened::{Opened, Stop};
+use super::review::Review;
+use super::{detail, draft, notices};
+use crate::gui::commands::Command;
+use crate::gui::shell::Shell;
+use crate::gui::theme::{self, BODY, CONTROL_HEIGHT, HEADING, Palette, RADIUS};
+use crate::gui::widgets::{self, Button};
+use crate::gui::wording;
+use crate::model::Origin;
+use crate::model::review::{Decision, Verdict};
+
+const LABEL_WIDTH: f32 = 124.0;
+const SIGN_WIDTH: f32 = 22.0;
+const INSET: i8 = 8;
+
+pub fn show(ui: &mut Ui, review: &mut Review, retry: &mut Retry, shell: &mut Shell, actions: &mut Actions) {
+    let opened = review.opened.clone();
+    let padded = |top, bottom| Frame::new().inner_margin(Margin { left: 16, right: 16, top, bottom });
+    Panel::bottom("decision").frame(padded(10, 10)).show(ui, |ui| decision(ui, review, shell, actions));
+    if review.focus.is_in_lines() {
+        Panel::bottom("cell").frame(padded(10, 10).fill(theme::palette(ui).canvas)).show(ui, |ui| {
+            widgets::strong(ui, opened.name(&review.focus));
+            detail::show(ui, review, shell, actions);
+        });
+    }
+    padded(12, 0).show(ui, |ui| {
+        header(ui, &opened);
+        let room = (ui.available_height() * 0.34).max(64.0);
+        ScrollArea::vertical().id_salt("notices").max_height(room).min_scrolled_height(0.0).show(ui, |ui| {
+            notices::show(ui, &opened, retry, shell, actions);
+        });
+    });
+    let area = ScrollArea::vertical().id_salt(("fields", opened.id())).auto_shrink(false).animated(false);
+    area.content_margin(Margin { left: INSET, right: INSET, top: 0, bottom: INSET }).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for stop in [Stop::Class].into_iter().chain(opened.class.fields.iter().map(|spec| Stop::field(&spec.name))) {
+            if stop == review.focus {
+                focused_row(ui, review, shell, actions);
+            } else if row(ui, &opened, &stop).clicked() {
+                actions.push_back(Action::Focus(stop));
+            }
+        }
+    });
+}
+
+fn header(ui: &mut Ui, opened: &Opened) {
+    let document = &opened.document;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().interact_size.y = 24.0;
+        ui.horizontal(|ui| {
+            widgets::from_right(ui, |ui| {
+                widgets::status_badge(ui, document.status);
+                ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(Label::new(RichText::new(opened.title()).font(theme::semibold(HEADING))).truncate());
+                });
+            });
+        });
+        let pages = match (document.pages.first, document.pages.last) {
+            _ if opened.siblings.len() < 2 => String::new(),
+            (first, last) if first == last => format!(", page {first}"),
+            (first, last) => format!(", pages {first} to {last}"),
+        };
+        let origin = RichText::new(format!("{}{pages}", document.source.file_name())).small().weak();
+        ui.add(Label::new(origin).truncate().show_tooltip_when_elided(false)).on_hover_text(&document.source.path);
+    });
+}
+
+/// The icon that says how a value stands, with its colour and its words.
+pub fn standing(palette: &Palette, opened: &Opened, stop: &Stop) -> Option<(Icon, Color32, &'static str)> {
+    let field = opened.field(stop);
+    if opened.is_doubted(stop) {
+        return Some((Icon::CircleAlert, palette.doubt.ink, "In doubt"));
+    }
+    if opened.is_questioned(stop) && opened.findings_on(stop).any(|finding| finding.code.is_failed_check()) {
+        return Some((Icon::TriangleAlert, palette.bad.ink, "Part of a failed check"));
+    }
+    match field?.origin {
+        Origin::Entered => Some((Icon::Pencil, palette.accent.ink, "Entered by a person")),
+        _ if field?.confirmed => Some((Icon::Check, palette.good.ink, "Accepted by a person")),
+        _ if field?.value.is_none() => None,
+        Origin::Computed => Some((Icon::Sigma, palette.faint, "Worked out, not printed")),
+        Origin::Generated => Some((Icon::Sparkles, palette.faint, "Written by the language model")),
+        Origin::Embedded => Some((Icon::FileCode, palette.faint, "From the e-invoice's own data")),
+        Origin::Extracted => None,
+    }
+}
+
+/// A value that is not in focus. To a screen reader it is the input that a click makes of it.
+pub fn value_at_rest(ui: &Ui, rect: Rect, opened: &Opened, stop: &Stop, text: &str) -> Response {
+    let response = ui.interact(rect, ui.scope_id().with(stop), Sense::CLICK);
+    response
+        .widget_info(|| WidgetInfo { label: Some(opened.name(stop)), ..WidgetInfo::text_edit(true, text, text, "") });
+    let palette = theme::palette(ui);
+    if opened.is_doubted(stop) {
+        ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), RADIUS, palette.doubt.wash);
+    } else if response.hovered() {
+        ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), RADIUS, palette.hover);
+    }
+    match standing(palette, opened, stop) {
+        Some((.., words)) => response.on_hover_text(words),
+        None => response,
+    }
+}
+
+/// Paints the label and the sign of a row, and gives the place of its value.
+fn paint_label(ui: &Ui, rect: Rect, opened: &Opened, stop: &Stop, colour: Color32) -> Rect {
+    let label = rect.with_max_x(rect.left() + LABEL_WIDTH);
+    widgets::paint_line(ui, label, Align::Min, &opened.name(stop), theme::regular(BODY - 0.5), colour);
+    if let Some((sign, ink, _)) = standing(theme::palette(ui), opened, stop) {
+        widgets::paint_icon(ui, pos2(rect.right() - 7.0, rect.center().y), sign, 14.0, ink);
+    }
+    rect.with_min_x(label.right()).with_max_x(rect.right() - SIGN_WIDTH)
+}
+
+fn row(ui: &mut Ui, opened: &Opened, stop: &Stop) -> Response {
+    let palette = theme::palette(ui);
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), CONTROL_HEIGHT));
+    let text = draft::shown(opened, stop);
+    let response = value_at_rest(ui, rect, opened, stop, &text);
+    let place =
+        paint_label(ui, rect.shrink2(vec2(INSET.into(), 0.0)), opened, stop, palette.weak).shrink2(vec2(8.5, 0.0));
+    let spec = opened.spec(stop);
+    let align = if spec.is_some_and(|spec| spec.kind.is_numeric()) { Align::Max } else { Align::Min };
+    let font = if spec.is_some_and(|spec| spec.required) { theme::semibold(BODY) } else { theme::regular(BODY) };
+    match text.as_str() {
+        "" => widgets::paint_line(ui, place, align, "–", theme::regular(BODY), palette.faint),
+        text => widgets::paint_line(ui, place, align, text, font, palette.text),
+    };
+    response
+}
+
+fn focused_row(ui: &mut Ui, review: &mut Review, shell: &mut Shell, actions: &mut Actions) {
+    let (palette, opened, stop) = (theme::palette(ui), review.opened.clone(), review.focus.clone());
+    let frame = Frame::new().fill(palette.canvas).stroke((1.0, palette.border)).corner_radius(8);
+    let card =
+        frame.inner_margin(Margin::symmetric(INSET - 1, INSET)).outer_margin(Margin::symmetric(0, 3)).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = theme::GAP;
+            let line = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), CONTROL_HEIGHT));
+            let place = paint_label(ui, line, &opened, &stop, palette.text);
+            ui.expand_to_include_rect(line);
+            ui.scope_builder(UiBuilder::new().max_rect(place), |ui| {
+                review.draft.input(ui, &opened, &stop, shell.read_only())
+            });
+            detail::show(ui, review, shell, actions);
+        });
+    if review.moved {
+        ui.scroll_to_rect_animation(
+            card.response.rect.expand2(vec2(0.0, CONTROL_HEIGHT)),
+            None,
+            egui::style::ScrollAnimation::none(),
+        );
+    }
+}
+
+fn decision(ui: &mut Ui, review: &Review, shell: &Shell, actions: &mut Actions) {
+    let document = &review.opened.document;
+    let is_here = review.focus == Stop::Approve;
+    let keys =
+        |command: Command| if is_here { Command::Accept } else { command }.keys(shell.jobs.ctx()).unwrap_or_default();
+    if let Some(decision) = &document.work.decision {
+        ui.add(Label::new(RichText::new(describe(decision)).small().weak()).wrap());
+    }
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let mut offer = |ui: &mut Ui, button: Button, commands: &[Action]| {
+            if button.clicked(ui) {
+                actions.extend(commands.iter().cloned());
+            }
+        };
+        let does = |command| [Action::Command(command)];
+        if shell.read_only() || !document.status.is_open() {
+            if !shell.read_only() {
+                offer(ui, Button::command(Command::Reopen), &does(Command::Reopen));
+            }
+            let next = Button::new("Go on").icon(Icon::ArrowRight).trailing(if is_here {
+                keys(Command::Accept)
+            } else {
+                String::new()
+            });
+            let go_on = [Action::Focus(Stop::Approve), Action::Command(Command::Accept)];
+            return widgets::from_right(ui, |ui| offer(ui, next, &go_on));
+        }
+        offer(ui, Button::command(Command::Skip).icon_only(), &does(Command::Skip));
+        offer(ui, Button::command(Command::Reject).icon_only(), &does(Command::Reject));
+        widgets::from_right(ui, |ui| {
+            let label = if document.failed_checks().next().is_some() { "Approve with a reason" } else { "Approve" };
+            let approve = Button::new(label).icon(Icon::Check).trailing(keys(Command::Approve));
+            offer(
+                ui,
+                if is_here || review.doubts_left() == 0 { approve.primary() } else { approve },
+                &does(Command::Approve),
+            );
+            if review.doubts_left() > 0 {
+                ui.add_space(4.0);
+                let left = RichText::new(wording::count(review.doubts_left() as u64, "doubt")).small().weak();
+                ui.add(Label::new(left).truncate());
+            }
+        });
+    });
+}
+
+fn describe(decision: &Decision) -> String {
+    let what = match decision.verdict {
+        Verdict::Approved => "Approved",
+        Verdict::ApprovedInBulk => "Approved in bulk",
+        Verdict::Rejected => "Rejected",
+    };
+    let reason = decision.reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+    format!("{what} by {} on {}{reason}", decision.by, wording::moment(&decision.at))
+}

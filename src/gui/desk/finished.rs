@@ -1,0 +1,68 @@
+//! What the desk shows when no document is open.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::action::{Action, Actions};
+use super::list::List;
+use crate::gui::commands::Command;
+use crate::gui::shell::{Route, Shell};
+use crate::gui::widgets::{self, Button};
+use crate::gui::wording;
+use crate::model::review::Status;
+
+const BUTTON_WIDTH: f32 = 260.0;
+
+pub fn show(ui: &mut Ui, list: &mut List, shell: &mut Shell, actions: &mut Actions) {
+    let Some(counts) = list.counts() else { return };
+    if shell.imports.is_busy() {
+        let advice = "The first one that needs a look opens here by itself.";
+        return widgets::empty_state(ui, Icon::FolderInput, "Reading your documents", advice, |_| ());
+    }
+    if counts.total() == 0 {
+        return widgets::empty_state(
+            ui,
+            Icon::ListFilter,
+            "Nothing to show",
+            "No document matches the list's filter.",
+            |_| (),
+        );
+    }
+    let present = Status::ALL.into_iter().filter(|&status| counts.of(status) > 0);
+    let palette = crate::gui::theme::palette(ui);
+    let tally = present.map(|status| {
+        format!("{} {}", wording::number(counts.of(status)), widgets::status_look(palette, status).2.to_lowercase())
+    });
+    let tally = tally.collect::<Vec<_>>().join("  ·  ");
+    let what = if counts.of(Status::NeedsReview) == 0 {
+        "Nothing is left to review"
+    } else {
+        "That was the last in this list"
+    };
+    widgets::empty_state(ui, Icon::CheckCheck, what, &tally, |ui| {
+        let button = |label: &str, icon| Button::new(label).icon(icon).min_width(BUTTON_WIDTH);
+        if button("Export the tables", Icon::Download).primary().clicked(ui) {
+            shell.go(Route::Command(Command::Export));
+        }
+        let offers = [
+            (Status::NeedsReview, "Review the rest", Icon::CircleAlert),
+            (Status::Ready, "Look through the ready ones", Icon::Eye),
+            (Status::Failed, "See the files that failed", Icon::CircleX),
+        ];
+        for (status, label, icon) in offers {
+            if counts.of(status) > 0 && button(label, icon).clicked(ui) {
+                list.status = Some(status);
+                actions.push_back(Action::Close);
+            }
+        }
+        if counts.of(Status::Ready) > 0
+            && !shell.read_only()
+            && button("Approve all that are ready", Icon::CheckCheck).clicked(ui)
+        {
+            let filter = list.filter(shell);
+            shell.change_and_tell(move |workspace| {
+                Ok(format!("Approved {}.", wording::count(workspace.approve_ready(&filter)? as u64, "document")))
+            });
+        }
+    });
+}

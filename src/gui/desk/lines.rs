@@ -1,0 +1,247 @@
+//! The grid of line items under the page. Only the rows in view are drawn.
+
+use egui::{Align, Frame, Margin, Panel, Rangef, Rect, ScrollArea, Sense, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
+use lucide_icons::Icon;
+use rust_decimal::Decimal;
+
+use super::action::{Action, Actions};
+use super::opened::{AMOUNT, Stop};
+use super::review::Review;
+use super::{draft, fields};
+use crate::gui::commands::Command;
+use crate::gui::shell::Shell;
+use crate::gui::theme::{self, BODY, CONTROL_HEIGHT, SMALL};
+use crate::gui::widgets::{self, Button};
+use crate::gui::wording;
+use crate::model::review::{Edit, Target};
+use crate::model::{Class, FieldKind, FieldSpec};
+use crate::workspace;
+
+const BAR_HEIGHT: f32 = 40.0;
+const HEAD_HEIGHT: f32 = 24.0;
+const ROW_HEIGHT: f32 = CONTROL_HEIGHT;
+const CELL_INSET: Vec2 = vec2(8.5, 0.0);
+const RIGHT_MARGIN: f32 = 10.0;
+
+#[derive(Default)]
+pub struct Grid {
+    enlarged: bool,
+    assigning_columns: bool,
+    offset: Vec2,
+}
+
+impl Grid {
+    pub fn show(&mut self, ui: &mut Ui, review: &mut Review, shell: &Shell, actions: &mut Actions) {
+        let rows = review.opened.record().line_items.len();
+        let whole = BAR_HEIGHT + if rows == 0 { 2.0 } else { HEAD_HEIGHT + rows as f32 * ROW_HEIGHT + 10.0 };
+        let usual = (ui.available_height() * 0.3).max(BAR_HEIGHT + HEAD_HEIGHT + 2.5 * ROW_HEIGHT);
+        let height = whole.min(if self.enlarged { ui.available_height() * 0.7 } else { usual });
+        let panel = Panel::bottom("line items").exact_size(height).frame(Frame::new().fill(theme::palette(ui).surface));
+        panel.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            Frame::new().inner_margin(Margin { left: 14, right: 8, top: 5, bottom: 4 }).show(ui, |ui| {
+                ui.horizontal(|ui| self.bar(ui, review, whole > usual, shell, actions));
+            });
+            if rows > 0 {
+                self.table(ui, review, shell, actions);
+            }
+            if review.focus == Stop::Lines {
+                ui.painter().rect_stroke(ui.max_rect(), 2, (1.5, theme::palette(ui).accent.ink), StrokeKind::Inside);
+            }
+        });
+        self.assigning_columns = self.assigning_columns && assign_columns(review, shell, actions);
+    }
+
+    fn bar(&mut self, ui: &mut Ui, review: &Review, can_enlarge: bool, shell: &Shell, actions: &mut Actions) {
+        let (palette, opened) = (theme::palette(ui), &review.opened);
+        let rows = opened.record().line_items.len();
+        widgets::strong(ui, "Line items");
+        widgets::caption(ui, if rows == 0 { "none found".to_owned() } else { wording::number(rows as u64) });
+        let typed = typed_change(review);
+        let sum = workspace::shown_amount(opened.lines_sum.saturating_add(typed));
+        match opened.lines_difference.map(|difference| difference.saturating_add(typed)) {
+            Some(Decimal::ZERO) => _ = widgets::badge(ui, palette.good, Icon::Check, &format!("Add up to {sum}")),
+            Some(difference) => {
+                let way = if difference.is_sign_negative() { "short" } else { "too much" };
+                let text = format!("{} {way}", workspace::shown_amount(difference.abs()));
+                widgets::badge(ui, palette.bad, Icon::TriangleAlert, &text)
+                    .on_hover_text(format!("The lines add up to {sum}"));
+            }
+            None if opened.filled_columns.contains(AMOUNT) => {
+                _ = widgets::badge(ui, palette.neutral, Icon::Sigma, &sum)
+            }
+            None => {}
+        }
+        if opened.is_doubted(&Stop::Lines) && opened.lines_difference.is_none_or(|difference| difference.is_zero()) {
+            widgets::icon(ui, Icon::CircleAlert, 14.0, palette.doubt.ink).on_hover_text("In doubt");
+        }
+        widgets::from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if can_enlarge {
+                let (label, icon) =
+                    if self.enlarged { ("Fewer rows", Icon::ChevronsDown) } else { ("More rows", Icon::ChevronsUp) };
+                self.enlarged ^= Button::new(label).icon(icon).icon_only().clicked(ui);
+            }
+            if shell.read_only() {
+                return;
+            }
+            self.assigning_columns |= Button::new("Columns").icon(Icon::Columns3).icon_only().clicked(ui);
+            let row = review.focus.row();
+            let offers = [
+                (Command::BoxTable, true),
+                (Command::MergeRow, row > Some(0)),
+                (Command::DeleteRow, row.is_some()),
+                (Command::AddRow, true),
+            ];
+            for (command, enabled) in offers {
+                let button = Button::command(command).icon_only().enabled(enabled);
+                if button.selected(command == Command::BoxTable && review.boxing_table).clicked(ui) {
+                    actions.push_back(Action::Command(command));
+                }
+            }
+        });
+    }
+
+    fn table(&mut self, ui: &mut Ui, review: &mut Review, shell: &Shell, actions: &mut Actions) {
+        let (palette, opened) = (theme::palette(ui), review.opened.clone());
+        let rows = opened.record().line_items.len();
+        let specs: Vec<FieldSpec> = review.columns().into_iter().cloned().collect();
+        let gutter = 20.0 + 7.0 * rows.to_string().len() as f32;
+        let spans = spans(&specs, gutter, ui.available_width() - RIGHT_MARGIN);
+        let size = vec2(spans.last().map_or(0.0, |span| span.max) + RIGHT_MARGIN, rows as f32 * ROW_HEIGHT + 8.0);
+        let (head, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEAD_HEIGHT), Sense::hover());
+        let room = ui.available_size();
+        if let (true, Stop::Value(Target::Cell { row, column })) = (review.moved, &review.focus) {
+            let span =
+                specs.iter().position(|spec| spec.name == *column).map_or(Rangef::point(0.0), |index| spans[index]);
+            let top = *row as f32 * ROW_HEIGHT;
+            self.offset.x = self.offset.x.max(span.max + RIGHT_MARGIN - room.x).min(span.min - gutter);
+            self.offset.y = self.offset.y.max(top + ROW_HEIGHT + 8.0 - room.y).min(top);
+        } else if review.moved {
+            self.offset = Vec2::ZERO;
+        }
+
+        let area = ScrollArea::both().auto_shrink(false).min_scrolled_height(0.0).scroll_offset(self.offset);
+        let shown = area.show_viewport(ui, |ui, visible| {
+            let origin = ui.allocate_space(size).1.min;
+            for row in (visible.top() / ROW_HEIGHT) as usize..rows.min((visible.bottom() / ROW_HEIGHT) as usize + 1) {
+                let top = origin.y + row as f32 * ROW_HEIGHT;
+                let place =
+                    |span: Rangef| Rect::from_min_size(pos2(origin.x + span.min, top), vec2(span.span(), ROW_HEIGHT));
+                ui.painter().hline(origin.x..=origin.x + size.x, top, (1.0, palette.border));
+                let number = place(Rangef::new(0.0, gutter - 6.0));
+                widgets::paint_line(
+                    ui,
+                    number,
+                    Align::Max,
+                    &(row + 1).to_string(),
+                    theme::regular(SMALL),
+                    palette.faint,
+                );
+                for (spec, &span) in specs.iter().zip(&spans) {
+                    let stop = Stop::cell(row, &spec.name);
+                    if stop == review.focus {
+                        let mut cell = ui.new_child(UiBuilder::new().max_rect(place(span)));
+                        review.draft.input(&mut cell, &opened, &stop, shell.read_only());
+                    } else if cell_at_rest(ui, place(span), review, spec, &stop) {
+                        actions.push_back(Action::Focus(stop));
+                    }
+                }
+            }
+        });
+        self.offset = shown.state.clamped_offset();
+        for (spec, span) in specs.iter().zip(spans) {
+            let place =
+                Rect::from_min_size(head.min + vec2(span.min - self.offset.x, 0.0), vec2(span.span(), HEAD_HEIGHT));
+            widgets::paint_line(
+                ui,
+                place.shrink2(CELL_INSET),
+                alignment(spec),
+                &spec.title(),
+                theme::semibold(SMALL),
+                palette.weak,
+            );
+        }
+    }
+}
+
+fn alignment(spec: &FieldSpec) -> Align {
+    if spec.kind.is_numeric() { Align::Max } else { Align::Min }
+}
+
+/// Each column's left and right edge. The first column of text takes the spare room.
+fn spans(specs: &[FieldSpec], left: f32, right: f32) -> Vec<Rangef> {
+    let stretched =
+        specs.iter().position(|spec| matches!(spec.kind, FieldKind::Text | FieldKind::Paragraph)).unwrap_or(0);
+    let least = |(index, spec): (usize, &FieldSpec)| {
+        let for_values: f32 = match spec.kind {
+            _ if index == stretched => 130.0,
+            FieldKind::Number | FieldKind::Currency => 60.0,
+            FieldKind::Text if spec.name == "unit" => 56.0,
+            FieldKind::Money | FieldKind::Date | FieldKind::Id => 94.0,
+            FieldKind::Iban => 210.0,
+            _ => 150.0,
+        };
+        for_values.max(spec.name.chars().count() as f32 * 6.2 + 20.0)
+    };
+    let mut widths: Vec<f32> = specs.iter().enumerate().map(least).collect();
+    let spare = (right - left - widths.iter().sum::<f32>()).max(0.0);
+    if let Some(width) = widths.get_mut(stretched) {
+        *width += spare.floor();
+    }
+    widths.iter().scan(left, |edge, width| Some(Rangef::new(std::mem::replace(edge, *edge + width), *edge))).collect()
+}
+
+/// True if it was clicked.
+fn cell_at_rest(ui: &Ui, rect: Rect, review: &Review, spec: &FieldSpec, stop: &Stop) -> bool {
+    let (palette, opened) = (theme::palette(ui), &review.opened);
+    let text = draft::shown(opened, stop);
+    let response = fields::value_at_rest(ui, rect, opened, stop, &text);
+    let mut place = rect.shrink2(CELL_INSET);
+    if let Some((sign, ink, _)) = fields::standing(palette, opened, stop).filter(|(_, ink, _)| *ink != palette.faint) {
+        let x = if spec.kind.is_numeric() { place.left() + 2.0 } else { place.right() - 2.0 };
+        widgets::paint_icon(ui, pos2(x, rect.center().y), sign, 12.0, ink);
+        place = if spec.kind.is_numeric() { place.with_min_x(x + 7.0) } else { place.with_max_x(x - 7.0) };
+    }
+    widgets::paint_line(ui, place, alignment(spec), &text, theme::regular(BODY - 0.5), palette.text);
+    response.clicked()
+}
+
+/// By how much the amount being typed changes the sum of the lines.
+fn typed_change(review: &Review) -> Decimal {
+    let change = || {
+        let spec =
+            review.opened.spec(&review.focus).filter(|spec| spec.name == AMOUNT && review.focus.row().is_some())?;
+        let typed = workspace::typed(spec, &review.draft.text).ok().filter(|_| review.draft.is_changed())?;
+        let typed: Decimal = typed.and_then(|amount| amount.parse().ok()).unwrap_or_default();
+        typed.checked_sub(review.opened.field(&review.focus).and_then(|cell| cell.amount()).unwrap_or_default())
+    };
+    change().unwrap_or_default()
+}
+
+/// The dialog in which a person says what each printed column is. False once it is closed.
+fn assign_columns(review: &mut Review, shell: &Shell, actions: &mut Actions) -> bool {
+    let opened = review.opened.clone();
+    let answer = widgets::dialog(shell.jobs.ctx(), "Columns of the printed table", 400.0, |ui| {
+        ui.weak(match opened.record().columns.is_empty() {
+            true => "No table was found. Mark one on the page, then say here what its columns are.",
+            false => "Say what a column is, and every row follows.",
+        });
+        for (column, printed) in opened.record().columns.iter().enumerate() {
+            let heading =
+                if printed.heading.is_empty() { format!("Column {}", column + 1) } else { printed.heading.clone() };
+            let roles = opened.class.columns.iter().map(|spec| (Some(spec.name.clone()), Class::title_of(&spec.name)));
+            let mut role = printed.role.clone();
+            ui.horizontal(|ui| {
+                ui.label(wording::shortened(&heading, 32));
+                let roles = roles.chain([(None, "Left out".to_owned())]);
+                if widgets::from_right(ui, |ui| widgets::select(ui, &format!("Role of {heading}"), &mut role, roles)) {
+                    actions.push_back(Action::Edit(Edit::ColumnRole { column, role }));
+                }
+            });
+        }
+        ui.checkbox(&mut review.shows_empty_columns, "Show empty columns in the grid");
+        widgets::dialog_close(ui, Button::new("Done").primary())
+    });
+    answer.is_none()
+}

@@ -1,0 +1,311 @@
+//! The open document: where the keyboard is in it, and the edits on their way to the store.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::action::{Action, Actions};
+use super::draft::Draft;
+use super::keys::editor_id;
+use super::opened::{AMOUNT, Opened, Stop};
+use crate::gui::commands::Command;
+use crate::gui::jobs::{Lane, Task};
+use crate::gui::page::Pointed;
+use crate::gui::shell::{Route, Shell, Spot};
+use crate::model::review::{Edit, Target};
+use crate::model::{FieldSpec, Place};
+use crate::workspace::Workspace;
+
+pub struct Review {
+    pub opened: Arc<Opened>,
+    pub focus: Stop,
+    pub draft: Draft,
+    /// The focus has just moved, so every pane scrolls to it.
+    pub moved: bool,
+    /// A place that another screen asked to see.
+    pub spotlight: Option<Place>,
+    /// The next box on the page is the table of line items.
+    pub boxing_table: bool,
+    pub shows_empty_columns: bool,
+    /// Until the person acts, the focus keeps to the first doubt.
+    untouched: bool,
+    /// Doubts that Enter has passed but that remain.
+    passed: FxHashSet<Stop>,
+    last_field: Stop,
+    saving: Task<Arc<Opened>>,
+    reloading: Task<Option<Arc<Opened>>>,
+    loaded_revision: Option<u64>,
+}
+
+/// What became of the document since the last frame.
+#[derive(PartialEq)]
+pub enum Fate {
+    There,
+    EditFailed,
+    Gone,
+}
+
+impl Review {
+    pub fn new(opened: Arc<Opened>, spot: Spot) -> Self {
+        let mut review = Self {
+            opened,
+            focus: Stop::Approve,
+            draft: Draft::default(),
+            moved: true,
+            spotlight: None,
+            boxing_table: false,
+            shows_empty_columns: false,
+            untouched: spot == Spot::FirstDoubt,
+            passed: FxHashSet::default(),
+            last_field: Stop::Class,
+            saving: Task::default(),
+            reloading: Task::default(),
+            loaded_revision: None,
+        };
+        match spot {
+            Spot::FirstDoubt => review.go_to(review.next_doubt()),
+            Spot::Value(target) => review.go_to(Stop::Value(target)),
+            Spot::Place(place) => review.spotlight = Some(place),
+        }
+        review
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.saving.is_running()
+    }
+
+    /// Takes in a saved edit, and what learning, an import or another program changed.
+    pub fn keep_up(&mut self, shell: &mut Shell) -> Fate {
+        match self.saving.take() {
+            Some(Ok(opened)) => {
+                self.opened = opened;
+                self.go_to(self.focus.clone());
+            }
+            Some(Err(error)) => {
+                shell.error(error);
+                return Fate::EditFailed;
+            }
+            None => {}
+        }
+        match shell.finished(&mut self.reloading) {
+            Some(Some(opened)) => self.refresh(opened),
+            Some(None) => return Fate::Gone,
+            None => {}
+        }
+        let (id, revision) = (self.opened.id(), Some(shell.jobs.revision()));
+        if self.loaded_revision != revision && !self.is_saving() && !self.reloading.is_running() {
+            self.loaded_revision = revision;
+            self.reloading = shell.jobs.run(Lane::Documents, move |workspace| Opened::load(workspace, id));
+        }
+        Fate::There
+    }
+
+    fn refresh(&mut self, opened: Arc<Opened>) {
+        self.opened = opened;
+        let first_doubt = self.opened.doubts.first().cloned().unwrap_or(Stop::Approve);
+        if self.untouched && !self.draft.is_changed() && self.focus != first_doubt {
+            self.go_to(first_doubt);
+        } else if self.opened.has(&self.focus) {
+            self.draft.refresh(Draft::of(&self.opened, &self.focus));
+        } else {
+            self.go_to(self.focus.clone());
+        }
+    }
+
+    /// A stop that the document lacks gives way to the nearest that it has.
+    fn go_to(&mut self, stop: Stop) {
+        let last_row = self.opened.record().line_items.len().checked_sub(1);
+        let nearest = match (&stop, last_row) {
+            (Stop::Value(Target::Cell { column, .. }), Some(row)) => Stop::cell(row, column),
+            (Stop::Value(Target::Cell { .. }), None) => Stop::Lines,
+            _ => Stop::Class,
+        };
+        self.focus = [stop, nearest].into_iter().find(|stop| self.opened.has(stop)).unwrap_or(Stop::Class);
+        if !self.focus.is_in_lines() {
+            self.last_field = self.focus.clone();
+        }
+        self.draft = Draft::of(&self.opened, &self.focus);
+        self.moved = true;
+    }
+
+    /// The place that the page follows: the source of the value in focus, or of the reading being tried.
+    pub fn focus_place(&self) -> Option<Place> {
+        self.draft.reading().map_or_else(|| self.opened.place(&self.focus), |index| self.draft.readings[index].place)
+    }
+
+    pub fn doubts_left(&self) -> usize {
+        self.opened.doubts.len() - self.passed.iter().filter(|stop| self.opened.is_doubted(stop)).count()
+    }
+
+    fn next_doubt(&self) -> Stop {
+        let mut open = self.opened.doubts.iter().filter(|stop| !self.passed.contains(stop));
+        let here = self.opened.rank(&self.focus);
+        open.clone().find(|stop| self.opened.rank(stop) > here).or(open.next()).cloned().unwrap_or(Stop::Approve)
+    }
+
+    /// The columns of the grid: those that hold something, unless all are asked for.
+    pub fn columns(&self) -> Vec<&FieldSpec> {
+        let all = self.shows_empty_columns || self.opened.filled_columns.is_empty() || !self.opened.class.is_built_in();
+        let is_shown = |spec: &&FieldSpec| {
+            let in_focus = matches!(&self.focus, Stop::Value(Target::Cell { column, .. }) if *column == spec.name);
+            all || in_focus || spec.manual || spec.name == AMOUNT || self.opened.filled_columns.contains(&spec.name)
+        };
+        self.opened.class.columns.iter().filter(is_shown).collect()
+    }
+
+    /// The stop one cell or, `by_row`, one row further on or back, going round.
+    fn neighbour(&self, forward: bool, by_row: bool) -> Stop {
+        let (fields, columns) = (&self.opened.class.fields, self.columns());
+        let first_cell = 1 + fields.len();
+        let approve = first_cell + self.opened.record().line_items.len() * columns.len();
+        let (here, stride) = match &self.focus {
+            Stop::Class => (0, 1),
+            Stop::Value(Target::Field(_)) => (1 + self.opened.rank(&self.focus).1, 1),
+            Stop::Lines => (first_cell - usize::from(forward), 1),
+            Stop::Value(Target::Cell { row, column }) => {
+                let column = columns.iter().position(|spec| spec.name == *column).unwrap_or(0);
+                (first_cell + row * columns.len() + column, if by_row { columns.len() } else { 1 })
+            }
+            Stop::Approve => (approve, 1),
+        };
+        let next = match (forward, here) {
+            (true, _) if here == approve => 0,
+            (true, _) => (here + stride).min(approve),
+            (false, 0) => approve,
+            (false, _) => here.saturating_sub(stride).max((here - 1).min(first_cell - 1)),
+        };
+        match next.checked_sub(first_cell) {
+            _ if next == 0 => Stop::Class,
+            _ if next == approve => Stop::Approve,
+            None => Stop::field(&fields[next - 1].name),
+            Some(cell) => Stop::cell(cell / columns.len(), &columns[cell % columns.len()].name),
+        }
+    }
+
+    /// Sends what was typed to the store. False if it is refused; then it stays as it is.
+    pub fn save_typing(&mut self, shell: &Shell) -> bool {
+        let edit = self.draft.edit(&self.opened, &self.focus);
+        self.moved = true;
+        edit.map(|(edit, _)| self.edit(edit, shell)).is_ok()
+    }
+
+    fn edit(&mut self, edit: Edit, shell: &Shell) {
+        let (id, pages) = (self.opened.id(), self.opened.pages.clone());
+        self.save(shell, move |workspace| Opened::new(workspace, workspace.edit(id, &[edit])?, pages));
+    }
+
+    fn save(&mut self, shell: &Shell, work: impl FnOnce(&Workspace) -> Result<Arc<Opened>> + Send + 'static) {
+        // A load that began before this edit would bring the old value back.
+        (self.reloading, self.untouched) = (Task::default(), false);
+        self.saving = shell.jobs.run(Lane::Edits, work);
+    }
+
+    /// Applies an action that stays within this document. What must follow it goes to the front of `then`.
+    pub fn apply(&mut self, action: Action, shell: &mut Shell, then: &mut Actions) {
+        self.untouched = false;
+        match action {
+            Action::Command(command) => self.obey(command, shell, then),
+            Action::Focus(stop) => {
+                take_keyboard(shell);
+                self.go_to(stop);
+            }
+            Action::NextDoubt => {
+                self.passed.extend(self.opened.is_doubted(&self.focus).then(|| self.focus.clone()));
+                self.go_to(self.next_doubt());
+            }
+            Action::Edit(edit) => self.edit(edit, shell),
+            Action::Choose(index) => {
+                if let Some(reading) = self.draft.readings.get(index) {
+                    self.edit(reading.edit.clone(), shell);
+                }
+            }
+            Action::Fill(Pointed::Area(place)) if self.boxing_table => {
+                self.boxing_table = false;
+                then.push_front(Action::Focus(Stop::Lines));
+                then.push_front(Action::Edit(Edit::TableAt(place)));
+            }
+            Action::Fill(Pointed::Word(place) | Pointed::Area(place)) if !self.boxing_table => {
+                if let Stop::Value(target) = &self.focus {
+                    self.edit(Edit::Point(target.clone(), place), shell);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn obey(&mut self, command: Command, shell: &mut Shell, then: &mut Actions) {
+        let row = self.focus.row();
+        match command {
+            Command::Accept => {
+                then.push_front(Action::NextDoubt);
+                self.confirm(shell);
+            }
+            Command::NextField | Command::PreviousField | Command::Down | Command::Up => {
+                let forward = matches!(command, Command::NextField | Command::Down);
+                self.go_to(self.neighbour(forward, matches!(command, Command::Down | Command::Up)));
+            }
+            Command::NextReading => {
+                self.draft.next_reading();
+                self.moved = true;
+            }
+            Command::Undo if !self.draft.is_changed() => shell.go(Route::Command(command)),
+            Command::Redo => shell.go(Route::Command(command)),
+            Command::Revert | Command::Undo => {
+                (self.boxing_table, self.spotlight) = (false, None);
+                self.go_to(self.focus.clone());
+            }
+            Command::ChangeClass => then.push_front(Action::Focus(Stop::Class)),
+            Command::GoToLines if self.focus.is_in_lines() => then.push_front(Action::Focus(self.last_field.clone())),
+            Command::GoToLines => then.extend(self.first_cell_of(0).map(Action::Focus)),
+            Command::AddRow => {
+                let at = row.map_or(self.opened.record().line_items.len(), |row| row + 1);
+                if let Some(cell) = self.first_cell_of(at) {
+                    then.push_front(Action::Focus(cell));
+                    self.edit(Edit::AddLine(at), shell);
+                }
+            }
+            Command::DeleteRow => then.extend(row.map(|row| Action::Edit(Edit::DeleteLine(row)))),
+            Command::MergeRow => {
+                if let Some(row) = row.filter(|&row| row > 0) {
+                    self.go_to(self.neighbour(false, true));
+                    self.edit(Edit::MergeLineUp(row), shell);
+                }
+            }
+            Command::BoxTable => self.boxing_table = !self.boxing_table && self.opened.has(&Stop::Lines),
+            _ => {}
+        }
+    }
+
+    fn first_cell_of(&self, row: usize) -> Option<Stop> {
+        self.columns().first().map(|spec| Stop::cell(row, &spec.name))
+    }
+
+    fn confirm(&mut self, shell: &Shell) {
+        let edit = match &self.focus {
+            _ if shell.read_only() || !self.opened.is_doubted(&self.focus) => return,
+            Stop::Class => Edit::Class(self.opened.class.name.clone()),
+            Stop::Value(target) => Edit::Confirm(target.clone()),
+            Stop::Lines => Edit::ConfirmLines,
+            Stop::Approve => return,
+        };
+        self.edit(edit, shell);
+    }
+
+    pub fn turn_page(&mut self, page: u32, shell: &Shell) {
+        let id = self.opened.id();
+        self.save(shell, move |workspace| {
+            let document = workspace.turn_page(id, page, 1)?;
+            Opened::new(workspace, document, workspace.pages(id)?.into())
+        });
+    }
+}
+
+/// Takes the keyboard back from the filter or the find box.
+pub fn take_keyboard(shell: &Shell) {
+    shell.jobs.ctx().memory_mut(|memory| {
+        if let Some(holder) = memory.focused().filter(|&id| id != editor_id()) {
+            memory.surrender_focus(holder);
+        }
+    });
+}
