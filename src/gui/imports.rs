@@ -21,6 +21,7 @@ enum Work {
     Files { paths: Vec<PathBuf>, batch: String },
     Models { from: Option<PathBuf> },
     Scans,
+    Prompts,
 }
 
 /// What the working thread has to tell.
@@ -72,6 +73,11 @@ impl Imports {
     /// Reads the scans that a cancelled import left unread.
     pub fn read_scans(&mut self) {
         self.waiting.push_back(Work::Scans);
+    }
+
+    /// Has the language model write the fields that lack an answer.
+    pub fn fill_prompts(&mut self) {
+        self.waiting.push_back(Work::Prompts);
     }
 
     pub fn is_busy(&self) -> bool {
@@ -204,6 +210,14 @@ impl Reporter {
         Ok(format!("The OCR models are installed. {}", self.read_scans(workspace)?))
     }
 
+    fn fill_prompts(&self, workspace: &Workspace) -> Result<String> {
+        workspace.fill_prompt_fields(&self.cancel, &mut |done, total| {
+            let stage = ImportStage::Prompts;
+            self.progress(ImportEvent::Progress(ImportProgress { stage, done, total, ..ImportProgress::default() }));
+        })?;
+        Ok("The language model has been asked again.".to_owned())
+    }
+
     fn read_scans(&self, workspace: &Workspace) -> Result<String> {
         workspace.read_waiting_scans(&self.cancel, &mut |event| self.progress(event))?;
         Ok(if self.cancel.is_cancelled() { "Some scans are still unread." } else { "All scans are read." }.to_owned())
@@ -215,6 +229,7 @@ fn start(jobs: &Jobs, work: Work) -> Running {
     running(jobs.run(Lane::Long, move |workspace| match work {
         Work::Files { paths, batch } => reporter.import(workspace, &paths, batch),
         Work::Models { from } => reporter.install_models(workspace, from),
+        Work::Prompts => reporter.fill_prompts(workspace),
         Work::Scans => reporter.read_scans(workspace),
     }))
 }

@@ -98,6 +98,12 @@ impl Shell {
         self.changes.push(self.jobs.run(Lane::Edits, |workspace| work(workspace).map(Some)));
     }
 
+    /// Like `change_and_tell`, for work too slow to keep edits waiting.
+    pub fn work_and_tell(&mut self, work: impl FnOnce(&Workspace, &Cancel) -> Result<String> + Send + 'static) {
+        let closing = self.closing.clone();
+        self.changes.push(self.jobs.run(Lane::Long, move |workspace| work(workspace, &closing).map(Some)));
+    }
+
     /// A task's value once it has arrived. An error is shown.
     pub fn finished<T>(&mut self, task: &mut Task<T>) -> Option<T> {
         task.take()?.map_err(|error| self.error(error)).ok()

@@ -35,6 +35,8 @@ pub enum Action {
         reason: String,
     },
     Note(String),
+    /// Sends the text to the language model for a second opinion.
+    AskModel,
     Join(DocumentId, DocumentId),
     Retry {
         password: Option<String>,

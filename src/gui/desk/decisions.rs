@@ -11,9 +11,10 @@ use crate::gui::commands::Command;
 use crate::gui::jobs::Lane;
 use crate::gui::shell::{Route, Shell, Spot};
 use crate::gui::wording;
-use crate::model::DocumentId;
 use crate::model::review::{Status, Values};
+use crate::model::{Class, DocumentId};
 use crate::workspace::Workspace;
+use crate::workspace::language_model::SecondOpinion;
 
 impl Desk {
     pub(super) fn apply_to_document(&mut self, action: Action, shell: &mut Shell) {
@@ -60,6 +61,15 @@ impl Desk {
             }
             Action::Join(first, second) => {
                 self.queue.open_result(shell, move |workspace| workspace.join(first, second))
+            }
+            Action::AskModel => {
+                shell.toast("Asking the language model…");
+                shell.work_and_tell(move |workspace, closing| {
+                    let told =
+                        |opinion: SecondOpinion| format!("{}: {}", Class::title_of(&opinion.field), opinion.outcome);
+                    let opinions: Vec<_> = workspace.ask_about_doubts(id, closing)?.into_iter().map(told).collect();
+                    Ok(if opinions.is_empty() { "No field is in doubt.".to_owned() } else { opinions.join("\n") })
+                });
             }
             Action::Command(Command::TurnPage) => review.turn_page(page, shell),
             Action::Command(Command::MakeClass) => shell.go(Route::ClassFrom(id)),

@@ -1,7 +1,7 @@
 //! The pane beside the page: the document's name, its fields, and the buttons that decide on it.
 
 use egui::{
-    Align, Color32, Frame, Label, Margin, Panel, Rect, Response, RichText, Role, ScrollArea, Sense, Ui, UiBuilder,
+    Align, Color32, Frame, Label, Margin, Panel, Rect, Response, RichText, ScrollArea, Sense, Ui, UiBuilder,
     WidgetInfo, pos2, vec2,
 };
 use lucide_icons::Icon;

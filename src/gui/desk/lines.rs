@@ -60,7 +60,9 @@ impl Grid {
         let typed = typed_change(review);
         let sum = workspace::shown_amount(opened.lines_sum.saturating_add(typed));
         match opened.lines_difference.map(|difference| difference.saturating_add(typed)) {
-            Some(Decimal::ZERO) => _ = widgets::badge(ui, palette.good, Icon::Check, &format!("Add up to {sum}")),
+            Some(difference) if difference.is_zero() => {
+                _ = widgets::badge(ui, palette.good, Icon::Check, &format!("Add up to {sum}"))
+            }
             Some(difference) => {
                 let way = if difference.is_sign_negative() { "short" } else { "too much" };
                 let text = format!("{} {way}", workspace::shown_amount(difference.abs()));

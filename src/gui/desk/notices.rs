@@ -58,6 +58,15 @@ pub fn show(ui: &mut Ui, opened: &Opened, retry: &mut Retry, shell: &mut Shell, 
     if let more @ 1.. = pinned.count().saturating_sub(MOST_FINDINGS_SHOWN) {
         widgets::caption(ui, format!("and {}", wording::count(more as u64, "more finding")));
     }
+    if let Some(change) = &opened.changed_since_export {
+        widgets::notice(
+            ui,
+            palette.doubt,
+            Icon::Download,
+            &format!("Changed since it was exported: {change}."),
+            |_| (),
+        );
+    }
     if !document.work.note.is_empty() {
         widgets::notice(ui, palette.neutral, Icon::MessageSquare, &document.work.note, |_| ());
     }

@@ -60,6 +60,10 @@ pub struct Opened {
     /// The documents of the same file, in page order.
     pub siblings: Vec<Row>,
     pub has_ocr_models: bool,
+    /// How it differs from what was exported.
+    pub changed_since_export: Option<String>,
+    /// Where the user's language model runs, if they have chosen one.
+    pub model_host: Option<String>,
     /// What no person has settled yet, in the order of review.
     pub doubts: Vec<Stop>,
     doubted: FxHashSet<Stop>,
@@ -90,6 +94,8 @@ impl Opened {
             classes,
             siblings: workspace.siblings(document.id)?,
             has_ocr_models: document.source.awaits_ocr && workspace.has_ocr_models(),
+            changed_since_export: workspace.changed_since_export(document.id)?.map(|export| export.change),
+            model_host: workspace.language_model().ok().flatten().map(|endpoint| endpoint.host()),
             doubts: Vec::new(),
             doubted: FxHashSet::default(),
             questioned: record
@@ -246,6 +252,14 @@ impl Opened {
     pub fn neighbours(&self) -> [Option<DocumentId>; 2] {
         let position = self.siblings.iter().position(|row| row.id == self.id());
         [-1, 1].map(|step| Some(self.siblings.get(position?.checked_add_signed(step)?)?.id))
+    }
+
+    /// The language model's fields are out of date, since a value that a prompt uses differs from `before`.
+    pub fn needs_prompting(&self, before: &Self) -> bool {
+        let prompts = || self.class.fields.iter().filter_map(|spec| spec.prompt.as_ref());
+        let is_used = |name: &&String| prompts().any(|prompt| prompt.contains(&format!("{{{name}}}")));
+        let differs = |name: &String| self.record().value(name) != before.record().value(name);
+        self.model_host.is_some() && self.record().fields.keys().filter(is_used).any(differs)
     }
 
     /// The first other document that a finding links to.

@@ -172,6 +172,12 @@ impl Pages {
             can_split.then(|| item(Command::Split)),
             before.map(|before| join("Join with the document before", before, opened.id())),
             after.map(|after| join("Join with the document after", opened.id(), after)),
+            opened.model_host.as_ref().filter(|_| !opened.doubts.is_empty()).map(|host| {
+                (
+                    Button::new(format!("Send its text to {host} to settle doubts")).icon(Icon::Sparkles),
+                    Action::AskModel,
+                )
+            }),
             Some(item(Command::ChangeClass)),
             Some(item(Command::MakeClass)),
             Some((

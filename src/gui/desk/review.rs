@@ -79,6 +79,9 @@ impl Review {
     pub fn keep_up(&mut self, shell: &mut Shell) -> Fate {
         match self.saving.take() {
             Some(Ok(opened)) => {
+                if opened.needs_prompting(&self.opened) {
+                    shell.imports.fill_prompts();
+                }
                 self.opened = opened;
                 self.go_to(self.focus.clone());
             }

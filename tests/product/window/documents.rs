@@ -1,0 +1,140 @@
+//! Whole documents: the list, decisions, split and join, findings across documents, failures and learning.
+
+use egui::{Key, Role};
+use vouch::gui::commands::Command;
+use vouch::model::review::{Filter, Status};
+
+use super::{Window, desk, stored, unclear_date, wrong_sum};
+use crate::support::{Invoice, Sandbox, pdf};
+
+fn mixed() -> (Sandbox, Window) {
+    let sandbox = Sandbox::new();
+    sandbox.import("1.pdf", wrong_sum().pdf());
+    sandbox.import("2.pdf", unclear_date());
+    sandbox
+        .import("3.pdf", Invoice { number: "INV-2002".into(), date: "2 May 2025".into(), ..Invoice::default() }.pdf());
+    sandbox.import("empty.pdf", "");
+    let window = Window::open(&sandbox);
+    (sandbox, window)
+}
+
+#[test]
+fn the_list_is_filtered_and_walked_by_keyboard() {
+    let (_sandbox, mut window) = mixed();
+    assert_eq!(window.listed().len(), 4);
+    window.command(Command::NextDocument);
+    assert_eq!(window.value("Invoice number"), "N-77");
+    window.click("To review");
+    assert_eq!(window.listed().len(), 2);
+    window.click("All");
+    window.command(Command::FilterList);
+    window.type_text("2002");
+    assert_eq!(window.listed(), ["Harbour Paper Ltd, Invoice INV-2002, Ready"]);
+    window.press(Key::Enter);
+    assert_eq!(window.value("Invoice number"), "INV-2002");
+    window.fill("Vendor, number, total or file", "no such vendor");
+    window.click("Clear the filters");
+    assert_eq!(window.listed().len(), 4);
+}
+
+#[test]
+fn a_skipped_document_comes_last_and_a_rejection_takes_a_reason() {
+    let (sandbox, mut window) = mixed();
+    window.command(Command::Skip);
+    assert_eq!(window.value("Invoice number"), "N-77");
+    window.command(Command::Reject);
+    window.press(Key::Enter);
+    assert_eq!(stored(&sandbox, 2).status, Status::NeedsReview);
+    window.type_text("Not ours");
+    window.click("Reject document");
+    assert_eq!(window.value("Invoice number"), "INV-1001");
+
+    window.open_listed("Rejected");
+    window.expect(": Not ours");
+    window.click("Reopen");
+    assert_eq!(stored(&sandbox, 2).status, Status::NeedsReview);
+}
+
+#[test]
+fn notes_and_corrections_show_in_the_history() {
+    let (sandbox, mut window) = desk(&[wrong_sum()]);
+    window.fill("Total", "300");
+    window.command(Command::AddNote);
+    window.type_text("Asked for a new invoice");
+    window.press(Key::Enter);
+    window.expect("Asked for a new invoice");
+    assert_eq!(stored(&sandbox, 1).status, Status::Ready, "Enter in a dialog approves nothing");
+    window.command(Command::History);
+    window.expect("Total: from 310.00 to 300.00");
+}
+
+#[test]
+fn a_failed_file_names_its_cause_and_can_be_removed() {
+    let (sandbox, mut window) = mixed();
+    window.open_listed("Failed");
+    window.expect("empty.pdf cannot be read");
+    window.expect(&stored(&sandbox, 4).error.unwrap()[1..]);
+    window.click("Try again");
+    window.expect("It still cannot be read.");
+    window.click("Remove from the store");
+    window.type_text("Sent by mistake");
+    window.click("Remove for good");
+    assert_eq!(window.listed().len(), 3);
+    assert_eq!(sandbox.workspace().counts(&Filter::default()).unwrap().of(Status::Failed), 0);
+}
+
+#[test]
+fn documents_are_joined_and_split_at_a_page() {
+    let sandbox = Sandbox::new();
+    let second = Invoice { number: "INV-2002".into(), date: "2 May 2025".into(), ..Invoice::default() };
+    sandbox.import("both.pdf", pdf(&[Invoice::default().page(), second.page()]));
+    let mut window = Window::open(&sandbox);
+    assert_eq!(window.listed().len(), 2);
+    window.click("More");
+    window.click("Join with the document after");
+    assert_eq!(window.listed().len(), 1);
+    window.command(Command::NextPage);
+    window.command(Command::Split);
+    assert_eq!(window.listed().len(), 2);
+    window.expect("both.pdf, page 1");
+    window.command(Command::Undo);
+    window.expect(" of 2");
+}
+
+#[test]
+fn a_finding_across_documents_shows_both_and_links_to_the_other() {
+    let resent = Invoice { iban: "GB33 BUKB 2020 1555 5555 55".into(), ..Invoice::default() };
+    let (_sandbox, mut window) = desk(&[Invoice::default(), resent]);
+    window.expect("2.pdf");
+    window.command(Command::Compare);
+    window.expect("Other: 1.pdf");
+    window.expect("IBAN there");
+    window.click("Open this one");
+    assert!(window.value("IBAN").starts_with("GB82"));
+}
+
+#[test]
+fn an_approved_correction_improves_the_issuers_other_documents_and_says_so() {
+    let ordered = |number: &str, date: &str, mark: &str| Invoice {
+        number: number.into(),
+        date: date.into(),
+        details: vec![("Our mark".into(), mark.into())],
+        ..Invoice::default()
+    };
+    let (sandbox, mut window) =
+        desk(&[ordered("A-1", "2 May 2025", "ZK-5512"), ordered("A-2", "9 June 2025", "ZK-7040")]);
+    window.open_listed("A-1");
+    window.fill("PO number", "ZK-5512");
+    window.command(Command::Approve);
+    window.expect("1 other document improved");
+    assert_eq!(stored(&sandbox, 2).record.value("po_number"), Some("ZK-7040"));
+}
+
+#[test]
+fn the_class_editor_starts_from_the_open_document() {
+    let (_sandbox, mut window) = desk(&[Invoice::default()]);
+    window.click("More");
+    window.click("Make a class from this document");
+    assert!(!window.shows("Skip for later"));
+    window.node(Role::Image, "Page 1");
+}

@@ -1,0 +1,73 @@
+//! The grid of line items.
+
+use egui::{Key, Role};
+use vouch::gui::commands::Command;
+use vouch::model::Rect;
+
+use super::{Window, desk, stored};
+use crate::support::{Invoice, Sandbox};
+
+fn column(sandbox: &Sandbox, name: &str) -> Vec<String> {
+    stored(sandbox, 1).record.line_items.iter().map(|item| item.value(name).unwrap_or_default().to_owned()).collect()
+}
+
+#[test]
+fn the_difference_to_the_subtotal_follows_the_typing() {
+    let (sandbox, mut window) = desk(&[Invoice::default()]);
+    window.expect("Add up to 250.00");
+    window.fill("Amount, row 2", "194.59");
+    window.expect("5.41 short");
+    assert_eq!(column(&sandbox, "amount"), ["50.00", "200.00"]);
+    window.press(Key::ArrowUp);
+    assert!(window.is_in("Amount, row 1"));
+    assert_eq!(column(&sandbox, "amount"), ["50.00", "194.59"]);
+}
+
+#[test]
+fn rows_are_added_merged_and_deleted() {
+    let (sandbox, mut window) = desk(&[Invoice::default()]);
+    window.command(Command::GoToLines);
+    window.command(Command::AddRow);
+    window.type_text("A4, white");
+    window.click("Merge with the row above");
+    assert_eq!(column(&sandbox, "description"), ["Copy paper A4, white", "Toner"]);
+    window.press(Key::ArrowDown);
+    window.command(Command::DeleteRow);
+    assert_eq!(column(&sandbox, "amount"), ["50.00"]);
+    assert!(window.is_in("Description, row 1"));
+}
+
+#[test]
+fn a_column_is_named_once_for_all_rows() {
+    let (sandbox, mut window) = desk(&[Invoice::default()]);
+    window.click("Columns");
+    window.click("Role of Quantity");
+    window.click("Product code");
+    window.click("Done");
+    assert_eq!(column(&sandbox, "product_code"), ["10", "2"]);
+    assert_eq!(window.value("Product code, row 2"), "2");
+}
+
+#[test]
+fn a_box_around_a_table_gives_its_rows() {
+    let (sandbox, _) = desk(&[Invoice::default()]);
+    sandbox.ok(&["set", "1", "line_items=[]"]);
+    let mut window = Window::open(&sandbox);
+    window.expect("none found");
+    window.click("Mark a table on the page");
+    window.drag_on_page(Rect::new(40.0, 245.0, 560.0, 302.0));
+    assert_eq!(column(&sandbox, "amount"), ["50.00", "200.00"]);
+}
+
+#[test]
+fn only_the_rows_in_view_are_drawn_and_the_keyboard_reaches_the_last() {
+    let (sandbox, _) = desk(&[Invoice::default()]);
+    let rows: Vec<_> = (1..=2000).map(|row| format!(r#"{{"description":"Part {row}"}}"#)).collect();
+    sandbox.ok(&["set", "1", &format!("line_items=[{}]", rows.join(","))]);
+    let mut window = Window::open(&sandbox);
+    window.click_on(Role::TextInput, "Class");
+    window.press(Key::ArrowUp);
+    window.press(Key::ArrowUp);
+    assert_eq!(window.value("Description, row 2000"), "Part 2000");
+    assert!(window.texts().iter().filter(|text| text.starts_with("Part ")).count() < 12);
+}
