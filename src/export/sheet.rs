@@ -23,11 +23,11 @@ pub struct Sheets {
 }
 
 impl Sheets {
-    pub fn new(name: &str, headings: &[Heading]) -> Result<Self> {
+    pub fn new(workbook: &mut Workbook, name: &str, headings: &[Heading]) -> Result<Self> {
         Ok(Self {
             name: name.to_owned(),
             full: Vec::new(),
-            current: headed_sheet(headings)?,
+            current: headed_sheet(workbook, headings)?,
             rows: 0,
             money: Format::new().set_num_format("#,##0.00####"),
             date: Format::new().set_num_format("yyyy-mm-dd"),
@@ -38,9 +38,14 @@ impl Sheets {
         &self.name
     }
 
-    pub fn push_row<'a>(&mut self, headings: &[Heading], cells: impl Iterator<Item = Cell<'a>>) -> Result<()> {
+    pub fn push_row<'a>(
+        &mut self,
+        workbook: &mut Workbook,
+        headings: &[Heading],
+        cells: impl Iterator<Item = Cell<'a>>,
+    ) -> Result<()> {
         if self.rows == ROWS_IN_A_SHEET {
-            self.full.push(std::mem::replace(&mut self.current, headed_sheet(headings)?));
+            self.full.push(std::mem::replace(&mut self.current, headed_sheet(workbook, headings)?));
             self.rows = 0;
         }
         self.rows += 1;
@@ -89,8 +94,9 @@ fn excel_holds(number: &str) -> bool {
     number.trim_matches(['-', '0', '.']).bytes().filter(u8::is_ascii_digit).count() <= DIGITS_IN_A_NUMBER
 }
 
-fn headed_sheet(headings: &[Heading]) -> Result<Worksheet> {
-    let mut sheet = Workbook::new().new_worksheet_with_constant_memory()?;
+fn headed_sheet(workbook: &mut Workbook, headings: &[Heading]) -> Result<Worksheet> {
+    // Such a sheet shares its formats with the workbook that made it, and belongs in no other.
+    let mut sheet = workbook.new_worksheet_with_constant_memory()?;
     let left = Format::new().set_bold().set_border_bottom(FormatBorder::Thin).set_align(FormatAlign::Left);
     for (column, heading) in (0..).zip(headings) {
         sheet.write_string_with_format(0, column, &heading.name, &left)?;

@@ -21,6 +21,8 @@ pub struct Writer<'a> {
     format: ExportFormat,
     region: Region,
     tables: Vec<OpenTable>,
+    /// By file name.
+    workbooks: IndexMap<String, Workbook>,
     line: String,
 }
 
@@ -38,7 +40,7 @@ enum Sink {
 
 impl<'a> Writer<'a> {
     pub fn new(folder: &'a mut Folder, format: ExportFormat, region: Region) -> Self {
-        Self { folder, format, region, tables: Vec::new(), line: String::new() }
+        Self { folder, format, region, tables: Vec::new(), workbooks: IndexMap::new(), line: String::new() }
     }
 
     pub fn format(&self) -> ExportFormat {
@@ -52,7 +54,10 @@ impl<'a> Writer<'a> {
             ExportFormat::Csv => Sink::Delimited(file()?, Dialect::excel(self.region)),
             ExportFormat::PlainCsv => Sink::Delimited(file()?, Dialect::PLAIN),
             ExportFormat::Jsonl => Sink::JsonLines(file()?),
-            ExportFormat::Xlsx => Sink::Sheets(Box::new(Sheets::new(name, &headings)?)),
+            ExportFormat::Xlsx => {
+                let workbook = self.workbooks.entry(file_name.clone()).or_default();
+                Sink::Sheets(Box::new(Sheets::new(workbook, name, &headings)?))
+            }
         };
         if let Sink::Delimited(file, dialect) = &mut sink {
             let mut line = dialect.file_start().to_owned();
@@ -64,8 +69,19 @@ impl<'a> Writer<'a> {
     }
 
     pub fn push_row<'v>(&mut self, table: TableId, values: impl Iterator<Item = Option<&'v str>>) -> Result<()> {
-        let table = &mut self.tables[table.0];
-        table.push_row(values, &mut self.line).with_context(|| self.folder.cannot_write(&table.file_name))
+        let OpenTable { file_name, headings, sink } = &mut self.tables[table.0];
+        let columns = headings.iter().zip(values);
+        let cell = |(heading, value): (&Heading, _)| Cell::of(heading.kind, value);
+        let pushed = match sink {
+            Sink::Delimited(file, dialect) => {
+                self.line.clear();
+                dialect.push_row(&mut self.line, columns.map(cell));
+                file.write_all(self.line.as_bytes()).map_err(Into::into)
+            }
+            Sink::JsonLines(file) => push_object(file, columns.map(|(heading, value)| (heading.name.as_str(), value))),
+            Sink::Sheets(sheets) => sheets.push_row(&mut self.workbooks[&*file_name], headings, columns.map(cell)),
+        };
+        pushed.with_context(|| self.folder.cannot_write(file_name))
     }
 
     pub fn write(&mut self, file_name: String, table: &DataTable) -> Result<()> {
@@ -76,15 +92,14 @@ impl<'a> Writer<'a> {
     /// Closes the files. `rank` orders the sheets of a workbook by their table's name.
     pub fn finish(mut self, rank: impl Fn(&str) -> usize) -> Result<()> {
         self.tables.sort_by_key(|table| if let Sink::Sheets(sheets) = &table.sink { rank(sheets.name()) } else { 0 });
-        let mut workbooks = IndexMap::<String, Workbook>::new();
         for OpenTable { file_name, headings, sink } in self.tables {
             let closed = match sink {
                 Sink::Delimited(mut file, _) | Sink::JsonLines(mut file) => file.flush().map_err(Into::into),
-                Sink::Sheets(sheets) => sheets.add_to(workbooks.entry(file_name.clone()).or_default(), &headings),
+                Sink::Sheets(sheets) => sheets.add_to(&mut self.workbooks[&file_name], &headings),
             };
             closed.with_context(|| self.folder.cannot_write(&file_name))?;
         }
-        for (file_name, mut workbook) in workbooks {
+        for (file_name, mut workbook) in self.workbooks {
             let file = self.folder.create(&file_name)?;
             let saved = workbook.set_zip_compression_level(2).save_to_writer(file);
             saved.with_context(|| self.folder.cannot_write(&file_name))?;
@@ -93,22 +108,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-impl OpenTable {
-    fn push_row<'v>(&mut self, values: impl Iterator<Item = Option<&'v str>>, line: &mut String) -> Result<()> {
-        let columns = self.headings.iter().zip(values);
-        let cell = |(heading, value): (&Heading, _)| Cell::of(heading.kind, value);
-        match &mut self.sink {
-            Sink::Delimited(file, dialect) => {
-                line.clear();
-                dialect.push_row(line, columns.map(cell));
-                Ok(file.write_all(line.as_bytes())?)
-            }
-            Sink::JsonLines(file) => {
-                let members = columns.map(|(heading, value)| (&heading.name, value));
-                serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut *file), members)?;
-                Ok(file.write_all(b"\n")?)
-            }
-            Sink::Sheets(sheets) => sheets.push_row(&self.headings, columns.map(cell)),
-        }
-    }
+fn push_object<'k, 'v>(file: &mut impl Write, members: impl Iterator<Item = (&'k str, Option<&'v str>)>) -> Result<()> {
+    serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut *file), members)?;
+    Ok(file.write_all(b"\n")?)
 }
