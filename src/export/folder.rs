@@ -6,19 +6,17 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-const MANIFEST: &str = ".vouch-export.json";
-const STAGING: &str = ".vouch-unfinished-";
-/// Copies of source documents, which are no tables of ours and may be imported.
-pub const ORIGINALS: &str = "originals";
+pub(super) const MANIFEST: &str = ".vouch-export.json";
+pub(super) const STAGING: &str = ".vouch-unfinished-";
 
 /// What Vouch wrote into a folder.
 #[derive(Default, Serialize, Deserialize)]
-struct Manifest {
+pub(super) struct Manifest {
     /// By path within the folder.
     files: BTreeMap<String, Written>,
 }
@@ -32,8 +30,12 @@ struct Written {
 }
 
 impl Manifest {
+    pub fn lists(&self, name: &str) -> bool {
+        self.files.contains_key(name)
+    }
+
     /// Without a readable manifest no file counts as ours, which is the safe side.
-    fn of(folder: &Path) -> Self {
+    pub fn of(folder: &Path) -> Self {
         let bytes = fs::read(folder.join(MANIFEST)).unwrap_or_default();
         let mut manifest: Self = serde_json::from_slice(&bytes).unwrap_or_default();
         manifest.files.retain(|name, _| Path::new(name).components().all(|part| matches!(part, Component::Normal(_))));
@@ -168,26 +170,5 @@ fn sha256_of(path: &Path) -> io::Result<String> {
             0 => return Ok(hex::encode(hasher.finalize())),
             length => hasher.update(&buffer[..length]),
         }
-    }
-}
-
-/// Tells Vouch's own exports from documents, reading each folder's manifest once.
-#[derive(Default)]
-pub struct OwnExports {
-    manifests: FxHashMap<PathBuf, Manifest>,
-}
-
-impl OwnExports {
-    pub fn contains(&mut self, file: &Path) -> bool {
-        let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { return false };
-        let (name, subfolder) = (name.to_string_lossy(), folder.file_name().unwrap_or_default().to_string_lossy());
-        if name == MANIFEST || subfolder.starts_with(STAGING) || self.lists(folder, &name) {
-            return true;
-        }
-        subfolder != ORIGINALS && folder.parent().is_some_and(|above| self.lists(above, &format!("{subfolder}/{name}")))
-    }
-
-    fn lists(&mut self, folder: &Path, name: &str) -> bool {
-        self.manifests.entry(folder.to_owned()).or_insert_with(|| Manifest::of(folder)).files.contains_key(name)
     }
 }

@@ -4,6 +4,7 @@ mod cell;
 mod delimited;
 pub mod evidence;
 mod folder;
+mod own;
 mod region;
 pub mod rows;
 mod sheet;
@@ -13,7 +14,8 @@ mod writer;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub use folder::{Folder, ORIGINALS, OwnExports};
+pub use folder::Folder;
+pub use own::{ORIGINALS, OwnExports};
 pub use region::Region;
 pub use tables::{Destination, Tables};
 pub use writer::Writer;

@@ -5,10 +5,11 @@ use std::io::{BufWriter, Write};
 
 use anyhow::{Context, Result};
 use indexmap::IndexMap;
-use rust_xlsxwriter::Workbook;
+use rust_xlsxwriter::{DocProperties, Workbook};
 
 use super::cell::Cell;
 use super::delimited::Dialect;
+use super::own::WORKBOOK_MARK;
 use super::sheet::Sheets;
 use super::{Folder, Region};
 use crate::model::audit::{DataTable, ExportFormat, Heading};
@@ -101,6 +102,7 @@ impl<'a> Writer<'a> {
         }
         for (file_name, mut workbook) in self.workbooks {
             let file = self.folder.create(&file_name)?;
+            workbook.set_properties(&DocProperties::new().set_comment(WORKBOOK_MARK));
             let saved = workbook.set_zip_compression_level(2).save_to_writer(file);
             saved.with_context(|| self.folder.cannot_write(&file_name))?;
         }

@@ -104,10 +104,14 @@ fn a_foreign_or_changed_file_stops_the_export_and_the_old_one_stays_whole() {
 }
 
 #[test]
-fn import_skips_an_export() {
+fn import_skips_an_export_even_away_from_its_manifest() {
     let sandbox = mixed_batch();
-    export(&sandbox, &[]);
-    assert!(sandbox.ok(&["import", "out"]).stderr.contains("0 imported"));
+    for format in ["csv", "plain-csv", "xlsx", "jsonl"] {
+        sandbox.ok(&["export", format, "--format", format]);
+        sandbox.ok(&["import", format]);
+        std::fs::remove_file(sandbox.path(format).join(".vouch-export.json")).unwrap();
+        sandbox.ok(&["import", format]);
+    }
     assert_eq!(sandbox.ok(&["list", "--json"]).json().len(), 4);
 }
 
