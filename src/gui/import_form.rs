@@ -50,7 +50,7 @@ impl ImportForm {
                     });
                 });
                 ui.add_space(GAP / 2.0);
-                let promise = format!("{}  Your documents stay on this computer.", Icon::Lock);
+                let promise = format!("{}  Your documents stay on this computer.", Icon::Lock.unicode());
                 ui.label(RichText::new(promise).small().color(theme::palette(ui).weak));
             });
         });

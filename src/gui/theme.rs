@@ -112,7 +112,7 @@ pub fn palette_of(theme: Theme) -> &'static Palette {
     }
 }
 
-/// Figures are tabular in both weights, and any text may hold an icon.
+/// Figures are tabular in both weights, and any text may hold an icon's `unicode`.
 pub fn regular(size: f32) -> FontId {
     FontId::proportional(size)
 }
@@ -130,7 +130,7 @@ pub fn install(ctx: &Context) {
         });
     }
     // Those keys zoom the page; the size of the window's own text is in the menu.
-    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    ctx.options_mut(|options| (options.zoom_with_keyboard, options.fallback_theme) = (false, Theme::Light));
 }
 
 fn fonts() -> FontDefinitions {

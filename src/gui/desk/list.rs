@@ -244,7 +244,8 @@ fn show_row(ui: &Ui, rect: Rect, row: &Row, selected: bool) -> bool {
         (!row.note.is_empty(), Icon::MessageSquare),
         (row.skipped && row.status.is_open(), Icon::SkipForward),
     ];
-    let signs: String = signs.iter().filter(|(shown, _)| *shown).map(|(_, sign)| format!(" {sign}")).collect();
+    let signs: String =
+        signs.iter().filter(|(shown, _)| *shown).map(|(_, sign)| format!(" {}", sign.unicode())).collect();
     let taken = widgets::paint_line(ui, upper, Align::Max, &signs, theme::regular(SMALL), palette.weak);
     widgets::paint_line(
         ui,

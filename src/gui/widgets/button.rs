@@ -119,7 +119,7 @@ impl Button {
 
     /// Opens a menu, which `items` fills with `menu_item` buttons.
     pub fn menu<R>(self, ui: &mut Ui, items: impl FnOnce(&mut Ui) -> R) -> Option<R> {
-        let button = if self.icon_only { self } else { self.trailing(Icon::ChevronDown) }.show(ui);
+        let button = if self.icon_only { self } else { self.trailing(Icon::ChevronDown.unicode()) }.show(ui);
         menu(&button, items)
     }
 

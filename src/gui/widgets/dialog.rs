@@ -29,7 +29,8 @@ pub fn dialog(
         ui.set_width(width.min(room.x));
         heading(ui, title);
         ui.add_space(GAP / 2.0);
-        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, contents).inner
+        ui.spacing_mut().scroll.floating_allocated_width = 12.0;
+        ScrollArea::vertical().content_margin(2).max_height(room.y).min_scrolled_height(room.y).show(ui, contents).inner
     });
     let escaped =
         shown.is_top_modal && !menu_was_open && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));

@@ -27,7 +27,7 @@ pub fn password_input(ui: &mut Ui, text: &mut String, width: f32) -> Response {
 }
 
 pub fn search_input(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
-    let sign = RichText::new(Icon::Search.to_string()).color(theme::palette(ui).faint);
+    let sign = RichText::new(Icon::Search.unicode()).color(theme::palette(ui).faint);
     ui.add(line_input(ui, name, text, width).id_salt(name).prefix(sign)).accessible_name(name)
 }
 

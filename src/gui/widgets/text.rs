@@ -37,7 +37,7 @@ pub fn icon(ui: &mut Ui, icon: Icon, size: f32, colour: Color32) -> Response {
 }
 
 pub fn paint_icon(ui: &Ui, centre: Pos2, icon: Icon, size: f32, colour: Color32) {
-    ui.painter().text(centre, Align2::CENTER_CENTER, icon, theme::regular(size), colour);
+    ui.painter().text(centre, Align2::CENTER_CENTER, icon.unicode(), theme::regular(size), colour);
 }
 
 /// One line in the middle of `rect`'s height, cut with an ellipsis. Gives the place it took.
