@@ -24,6 +24,8 @@ pub struct Sheet {
     /// Typed dates are ISO. Typed numbers have a decimal point, and never exactly three digits after it or after a
     /// last comma, so no convention reads them in another way.
     pub rows: Vec<Vec<String>>,
+    /// The number that Excel shows beside each of `rows`.
+    pub row_numbers: Vec<usize>,
 }
 
 /// A sheet as the file states it.
@@ -84,7 +86,7 @@ impl Worksheet {
             }
             texts
         };
-        Sheet { name: self.name.clone(), rows: self.rows().map(texts).collect() }
+        Sheet { name: self.name.clone(), rows: self.rows().map(texts).collect(), row_numbers: self.rows().map(|row| row[0].row as usize + 1).collect() }
     }
 }
 
