@@ -1,18 +1,79 @@
 //! Reviewed documents to issuer profiles. Pure.
 
-use crate::model::{Class, Company, Page, Profile, Proposal, Record};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{Class, Company, FieldKind, Page, Profile, Proposal, Record};
+use crate::{extract, parse};
+
+/// How many issuers must address a buyer before it counts as the user's company.
+const ISSUERS_TO_KNOW_COMPANY: usize = 3;
 
 /// What one approved document teaches; `None` if it names no issuer.
-pub fn lesson(_pages: &[Page], _proposal: &Proposal, _approved: &Record, _class: &Class) -> Option<Profile> {
-    None
+pub fn lesson(pages: &[Page], _proposal: &Proposal, approved: &Record, class: &Class) -> Option<Profile> {
+    let seen = extract::observe(pages, approved, class)?;
+    let typed_only = class.fields.iter().filter(|spec| spec.manual && spec.kind == FieldKind::Text);
+    let values = |name: &str| approved.value(name).map(str::to_owned).into_iter().collect();
+    Some(Profile {
+        issuer: seen.issuer,
+        keys: seen.keys,
+        class: class.name.clone(),
+        proposed_class: seen.unaided_class,
+        day_first: seen.day_first,
+        currency: approved.value("currency").map(str::to_owned),
+        spots: seen.spots,
+        columns: seen.columns,
+        defaults: typed_only.filter_map(|spec| Some((spec.name.clone(), approved.value(&spec.name)?.to_owned()))).collect(),
+        buyer: Company { names: values("buyer_name"), tax_ids: values("buyer_tax_id") },
+        documents: 1,
+    })
 }
 
-/// Lessons, oldest first, merged into one profile for each issuer and kind of document.
+/// Lessons, oldest first, merged into one profile for each issuer and kind of document. Later lessons lead.
 pub fn profiles(lessons: impl IntoIterator<Item = Profile>) -> Vec<Profile> {
-    lessons.into_iter().collect()
+    let mut profiles: Vec<Profile> = Vec::new();
+    let mut by_issuer = FxHashMap::<(String, String), usize>::default();
+    for lesson in lessons {
+        let index = *by_issuer.entry((parse::name_key(&lesson.issuer), lesson.proposed_class.clone())).or_insert(profiles.len());
+        match profiles.get_mut(index) {
+            Some(profile) => *profile = merged(std::mem::take(profile), lesson),
+            None => profiles.push(lesson),
+        }
+    }
+    profiles
+}
+
+fn merged(mut earlier: Profile, later: Profile) -> Profile {
+    for (field, spot) in later.spots {
+        // A field that one document lacks is still where the others had it.
+        if spot.is_some() || !earlier.spots.contains_key(&field) {
+            earlier.spots.insert(field, spot);
+        }
+    }
+    earlier.keys.extend(later.keys);
+    earlier.keys.sort_unstable();
+    earlier.keys.dedup();
+    earlier.columns.extend(later.columns);
+    earlier.defaults.extend(later.defaults);
+    Profile {
+        issuer: later.issuer,
+        class: later.class,
+        day_first: later.day_first.or(earlier.day_first),
+        currency: later.currency.or(earlier.currency),
+        buyer: later.buyer,
+        documents: earlier.documents + later.documents,
+        ..earlier
+    }
 }
 
 /// The user's company, as lessons show it: the buyer that several issuers address.
-pub fn company<'a>(_lessons: impl IntoIterator<Item = &'a Profile>) -> Company {
-    Company::default()
+pub fn company<'a>(lessons: impl IntoIterator<Item = &'a Profile>) -> Company {
+    let lessons: Vec<&Profile> = lessons.into_iter().collect();
+    let addressed = |values: fn(&Company) -> &Vec<String>, key: fn(&str) -> String| {
+        let mut issuers = indexmap::IndexMap::<String, (&String, FxHashSet<&str>)>::new();
+        for (lesson, value) in lessons.iter().flat_map(|lesson| values(&lesson.buyer).iter().map(move |value| (lesson, value))) {
+            issuers.entry(key(value)).or_insert((value, FxHashSet::default())).1.insert(&lesson.issuer);
+        }
+        issuers.into_values().filter(|(_, issuers)| issuers.len() >= ISSUERS_TO_KNOW_COMPANY).map(|(value, _)| value.clone()).collect()
+    };
+    Company { names: addressed(|buyer| &buyer.names, parse::name_key), tax_ids: addressed(|buyer| &buyer.tax_ids, parse::key) }
 }

@@ -74,6 +74,8 @@ pub struct Profile {
     pub columns: BTreeMap<String, Option<String>>,
     /// The issuer's usual value of typed-only fields.
     pub defaults: BTreeMap<String, String>,
+    /// Whom the issuer addressed, from which the user's company is learned.
+    pub buyer: Company,
     /// How many approved documents taught it.
     pub documents: u32,
 }
@@ -88,4 +90,6 @@ pub struct Spot {
     pub first_page: bool,
     /// The value's pattern of letters and digits.
     pub shape: String,
+    /// What stands here is not the value, though it looks like it.
+    pub wrong: bool,
 }

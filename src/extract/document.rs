@@ -1,0 +1,107 @@
+//! One document from its text to its proposal.
+
+use super::fields::{Fields, Reader};
+use super::table::{self, Hints};
+use super::text::Text;
+use super::trust::SURE;
+use super::weights::Judge;
+use super::{class, embedded, issuer, own};
+use crate::model::{Class, Embedded, Field, Finding, FindingCode, Knowledge, Profile, Proposal, Record, TextSource};
+
+pub struct Document<'a> {
+    pub judge: &'a Judge<'a>,
+    pub text: Text<'a>,
+    pub embedded: Option<&'a Embedded>,
+    pub knowledge: &'a Knowledge,
+}
+
+impl<'a> Document<'a> {
+    /// `chosen` is the class that a person gave it.
+    pub fn propose(&self, chosen: Option<&Class>) -> Proposal {
+        let stated = chosen.or_else(|| self.knowledge.class(&self.embedded?.class));
+        let (mut class, mut doubt, mut confidence) = match stated {
+            Some(class) => (class, None, 1.0),
+            None => self.classify(),
+        };
+        let mut fields = self.read(class, None);
+        let issuer_marks = issuer::marks(&self.text, &fields);
+        let profile = issuer::profile(&self.text, self.knowledge, class, &fields, &issuer_marks);
+        if let Some(learned) = profile.filter(|_| stated.is_none()).and_then(|profile| self.knowledge.class(&profile.class)) {
+            (class, doubt, confidence) = (learned, None, confidence.max(0.99));
+        }
+        if profile.is_some() {
+            fields = self.read(class, profile);
+        }
+        let is_negative = fields.record.amount("total").is_some_and(|total| total.is_sign_negative());
+        if let Some(credit_note) = self.knowledge.class(Class::CREDIT_NOTE).filter(|_| stated.is_none() && class.name == Class::INVOICE && is_negative) {
+            class = credit_note;
+            fields = self.read(class, profile);
+        }
+        if class.name == Class::CREDIT_NOTE {
+            give_credit_signs(&mut fields.record);
+        }
+        if let Some(embedded) = self.embedded {
+            embedded::merge(&self.text, class, embedded, &mut fields);
+        }
+        let mut record = Record { class_confidence: confidence, ..fields.record };
+        own::fill(self.judge, &self.text, class, profile, &mut record);
+        if let Some(profile) = profile {
+            issuer::apply(profile, class, &mut record.fields);
+        }
+        record.findings.extend(doubt);
+        record.findings.extend(self.text.pages.iter().flat_map(|page| page.page.findings.iter().cloned()));
+        Proposal { record, issuer_marks }
+    }
+
+    /// The class, a finding if it is in doubt, and its probability.
+    pub fn classify(&self) -> (&'a Class, Option<Finding>, f32) {
+        let ranked = class::rank(self.judge, &self.text);
+        let class_named = |name: &str| self.knowledge.class(name).or_else(|| Class::built_in().iter().find(|class| class.name == name));
+        let doubt = |message: String| Some(Finding::new(FindingCode::UncertainClass, &["class"], message));
+        // A scan that nobody has read is likeliest an invoice, and can be keyed as one.
+        let is_unread = self.text.pages.iter().all(|page| page.page.source == TextSource::Unread);
+        let (name, probability) = if is_unread { (Class::INVOICE, 0.5) } else { ranked[0] };
+        let (class, probability) = own::recognise(&self.text, &self.knowledge.classes, (name, probability))
+            .or_else(|| Some((class_named(name)?, probability)))
+            .unwrap_or((&Class::built_in()[0], 0.0));
+        let rival = ranked.iter().map(|&(rival, _)| rival).find(|&rival| rival != class.name).unwrap_or_default();
+        let message = format!("This may not be “{}” but “{}”", class.title(), Class::title_of(rival));
+        (class, (probability < SURE && !is_unread).then(|| doubt(message)).flatten(), probability)
+    }
+
+    pub fn read(&self, class: &Class, profile: Option<&Profile>) -> Fields {
+        let is_trade = class.is_built_in() && class.name != Class::OTHER;
+        let hints = Hints { given: &[], learned: profile.map(|profile| &profile.columns) };
+        let table = is_trade.then(|| table::find(&self.text, &hints, None)).flatten();
+        let reader = Reader { judge: self.judge, text: self.text, class, company: &self.knowledge.company, profile, table: table.as_ref() };
+        let mut fields = if is_trade { reader.read() } else { reader.identify() };
+        if let Some(table) = table {
+            let record = &mut fields.record;
+            record.line_adjustments = table.line_adjustments.iter().map(|(id, amount)| (*id, amount.to_string())).collect();
+            (record.columns, record.line_items) = (table.columns, table.items);
+        }
+        fields
+    }
+}
+
+/// Issuers print credits with and without a minus; Vouch keeps them negative.
+pub fn give_credit_signs(record: &mut Record) {
+    let set = |field: &mut Field, change: &dyn Fn(rust_decimal::Decimal) -> rust_decimal::Decimal| {
+        let changed = |text: &str| text.parse().ok().filter(|amount: &rust_decimal::Decimal| !amount.is_zero()).map(|amount| change(amount).to_string());
+        field.value = field.value.as_deref().and_then(changed).or(field.value.take());
+        for other in &mut field.runners_up {
+            other.value = changed(&other.value).unwrap_or(std::mem::take(&mut other.value));
+        }
+    };
+    for name in ["total", "subtotal", "discount", "shipping", "tax", "amount_due"] {
+        record.fields.get_mut(name).into_iter().for_each(|field| set(field, &|amount| -amount.abs()));
+    }
+    give_lines_credit_signs(&mut record.line_items);
+}
+
+pub fn give_lines_credit_signs(items: &mut [crate::model::LineItem]) {
+    let sum: rust_decimal::Decimal = items.iter().filter_map(|item| item.amount("amount")).sum();
+    for cell in items.iter_mut().filter(|_| sum.is_sign_positive()).filter_map(|item| item.cells.get_mut("amount")) {
+        cell.value = cell.amount().map(|amount| if amount.is_zero() { amount } else { -amount }.to_string());
+    }
+}

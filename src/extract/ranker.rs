@@ -1,0 +1,167 @@
+//! The one ranker: from a field's candidates to its likeliest values, "not printed" among them.
+
+use super::candidates::Candidate;
+use super::labels::{Fit, Label};
+use super::targets::Target;
+use super::text::Text;
+use super::weights::{Features, Judge, softmax};
+use crate::parse::Concepts;
+
+/// The head that every field shares; it weighs how labels relate to the field, whatever the field is.
+const ANY: &[&str] = &["any"];
+/// The head of users' own fields, for which only labels speak.
+const OWN: &[&str] = &["own"];
+const KEPT: usize = 6;
+
+/// What a label means to the field that is being ranked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Relation {
+    Own,
+    Weak,
+    /// It names another value of the same kind.
+    Rival,
+    Unrelated,
+    Unknown,
+}
+
+impl Relation {
+    pub fn name(self) -> &'static str {
+        ["own", "weak", "rival", "unrelated", "unknown"][self as usize]
+    }
+}
+
+/// A value with the probability of all its mentions together.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice<'a> {
+    /// Its likeliest mention; `None` is "not printed".
+    pub candidate: Option<&'a Candidate>,
+    pub probability: f32,
+}
+
+/// A field's choices, the likeliest first. Never empty.
+pub type Ranking<'a> = Vec<Choice<'a>>;
+
+/// Log-odds added to a candidate, or to "not printed", for what the store knows.
+pub type Bonus<'a> = &'a dyn Fn(Option<&Candidate>) -> f32;
+
+impl Target {
+    pub fn relation(&self, label: &Label) -> (Relation, Fit) {
+        let relation = match label.concepts {
+            concepts if concepts.meets(self.own) => Relation::Own,
+            concepts if concepts.meets(self.weak) => Relation::Weak,
+            concepts if concepts.meets(self.pool.labels()) => Relation::Rival,
+            Concepts::NONE => Relation::Unknown,
+            _ => Relation::Unrelated,
+        };
+        (relation, label.fit)
+    }
+}
+
+/// Ranks a built-in field.
+pub fn rank<'a>(judge: &Judge, text: &Text, field: &str, target: &Target, candidates: &'a [Candidate], bonus: Bonus) -> Ranking<'a> {
+    let relate = |label: &Label| target.relation(label);
+    if judge.keeps_minutes() && ["invoice_number", "po_number", "due_date", "subtotal"].contains(&field) {
+        // Built-in fields, found by their labels alone, stand in for users' fields when the weights are fitted.
+        rank_by_label(judge, &format!("own {field}"), candidates, &relate, bonus);
+    }
+    let mut absent = Features::default();
+    absent.add(&["absent"]);
+    let stands_alone = |at| text.meaning(at).concepts.meets(target.own) && Label::of(text, text.whole(at)).is_some_and(|label| label.fit == Fit::Whole && label.is(target.own));
+    absent.flag("absent_despite_label", text.front_and_back().any(stands_alone));
+    absent.flag("absent_in_scan", text.all().next().is_some_and(|at| text.is_scanned(at)));
+
+    let scored = candidates.iter().map(|candidate| {
+        let relations = label_features(candidate, &relate);
+        let parts = [(ANY, &relations), (target.heads, &relations), (target.heads, &candidate.features)];
+        (Some(candidate), judge.score(field, Some(&candidate.value), Some(candidate.evidence.place), &parts))
+    });
+    grouped(scored.chain([(None, judge.score(field, None, None, &[(target.heads, &absent)]))]).collect(), bonus)
+}
+
+/// Ranks a user's field among the candidates that `relate` finds an own or weak label for, or that `bonus` favours.
+pub fn rank_by_label<'a>(
+    judge: &Judge,
+    field: &str,
+    candidates: &'a [Candidate],
+    relate: &dyn Fn(&Label) -> (Relation, Fit),
+    bonus: Bonus,
+) -> Ranking<'a> {
+    let labelled = |candidate: &&Candidate| candidate.labels().any(|label| relate(label).0 <= Relation::Weak) || bonus(Some(candidate)) > 0.0;
+    let scored = candidates.iter().filter(labelled).map(|candidate| {
+        let relations = label_features(candidate, relate);
+        (Some(candidate), judge.score(field, Some(&candidate.value), Some(candidate.evidence.place), &[(ANY, &relations), (OWN, &relations)]))
+    });
+    let mut absent = Features::default();
+    absent.add(&["absent"]);
+    grouped(scored.chain([(None, judge.score(field, None, None, &[(OWN, &absent)]))]).collect(), bonus)
+}
+
+fn label_features(candidate: &Candidate, relate: &dyn Fn(&Label) -> (Relation, Fit)) -> Features {
+    let mut features = Features::default();
+    let related = |label: &Option<Label>| label.as_ref().map(|label| (relate(label), label.remote));
+    let (left, above) = (related(&candidate.left), related(&candidate.above));
+    for (near, far, label) in [("left", "far_left", left), ("above", "far_above", above)] {
+        let Some(((relation, fit), remote)) = label else { continue };
+        let side = if remote { far } else { near };
+        features.add(&[side, relation.name()]);
+        if relation <= Relation::Rival {
+            features.add(&[side, relation.name(), fit.name()]);
+        }
+    }
+    // A label above counts for less when one on the left speaks.
+    let near = |label: Option<((Relation, Fit), bool)>| match label {
+        Some(((relation, fit), false)) if fit != Fit::Inside => relation.name(),
+        _ => "none",
+    };
+    features.add(&["sides", near(left), near(above)]);
+    features
+}
+
+fn grouped<'a>(scored: Vec<(Option<&'a Candidate>, f32)>, bonus: Bonus) -> Ranking<'a> {
+    let mut probabilities: Vec<f32> = scored.iter().map(|&(candidate, score)| score + bonus(candidate)).collect();
+    softmax(&mut probabilities);
+    let mut mentions: Ranking = scored.iter().zip(probabilities).map(|(&(candidate, _), probability)| Choice { candidate, probability }).collect();
+    sort(&mut mentions);
+    let mut choices = Ranking::new();
+    let same = |choice: &Choice<'a>| choice.candidate.map(|candidate| &candidate.same);
+    for mention in mentions {
+        match choices.iter().position(|choice| same(choice) == same(&mention)) {
+            Some(known) => choices[known].probability += mention.probability,
+            None if choices.len() < KEPT || mention.candidate.is_none() => choices.push(mention),
+            None => {}
+        }
+    }
+    sort(&mut choices);
+    choices
+}
+
+pub fn sort(choices: &mut Ranking) {
+    choices.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+}
+
+/// Chooses several fields together. `agreement` gives the log-odds that a combination of their choices earns;
+/// each choice gets the probability of all combinations that hold it, and those of the best one come first.
+pub fn choose_together(rankings: &mut [&mut Ranking], agreement: &dyn Fn(&[Option<&Candidate>]) -> f32) {
+    const NEGLIGIBLE: f32 = 1e-5;
+    let mut combinations = vec![(Vec::new(), 1.0_f32)];
+    for ranking in rankings.iter() {
+        let extended = |(picks, probability): &(Vec<usize>, f32)| {
+            let (picks, probability) = (picks.clone(), *probability);
+            ranking.iter().enumerate().map(move |(pick, choice)| ([&picks[..], &[pick]].concat(), probability * choice.probability))
+        };
+        combinations = combinations.iter().flat_map(extended).filter(|(picks, probability)| *probability > NEGLIGIBLE || picks.iter().all(|&pick| pick == 0)).collect();
+    }
+    for (picks, probability) in &mut combinations {
+        let candidates: Vec<_> = picks.iter().zip(rankings.iter()).map(|(&pick, ranking)| ranking[pick].candidate).collect();
+        *probability *= agreement(&candidates).exp();
+    }
+    let sum: f32 = combinations.iter().map(|(_, probability)| probability).sum();
+    let Some((best, _)) = combinations.iter().max_by(|a, b| a.1.total_cmp(&b.1)) else { return };
+    for (index, ranking) in rankings.iter_mut().enumerate() {
+        ranking.iter_mut().for_each(|choice| choice.probability = 0.0);
+        combinations.iter().for_each(|(picks, probability)| ranking[picks[index]].probability += probability / sum);
+        let winner = ranking.remove(best[index]);
+        sort(ranking);
+        ranking.insert(0, winner);
+    }
+}

@@ -1,0 +1,99 @@
+//! What each built-in field looks for: its kind of candidate, its labels and the heads that weigh it.
+
+use crate::model::Class;
+use crate::parse::Concept::*;
+use crate::parse::{Concept, Concepts};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pool {
+    Amounts,
+    Dates,
+    Identifiers,
+    Names,
+    TaxIds,
+    Ibans,
+    Bics,
+    Addresses,
+    PaymentMethods,
+    Terms,
+}
+
+impl Pool {
+    /// The labels that announce a value of this kind.
+    pub fn labels(self) -> Concepts {
+        match self {
+            Self::Amounts => Concepts::AMOUNT_LABELS,
+            Self::Dates => Concepts::DATE_LABELS,
+            Self::Names | Self::Addresses => Concepts::PARTY_LABELS,
+            Self::PaymentMethods | Self::Terms => Concepts::of(&[PaymentMethod, PaymentTerms]),
+            Self::Identifiers | Self::TaxIds | Self::Ibans | Self::Bics => {
+                Concepts::NUMBER_LABELS | Concepts::of(&[TaxId, BuyerTaxId, Registration, Iban, Bic, BankAccount, Bank, Contact])
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Target {
+    pub pool: Pool,
+    pub heads: &'static [&'static str],
+    /// Labels that name this field.
+    pub own: Concepts,
+    /// Labels that may.
+    pub weak: Concepts,
+}
+
+impl Target {
+    /// `None` for a field that is not ranked: the currency, and fields that a user added.
+    pub fn of(class: &str, field: &str) -> Option<Self> {
+        use Pool::*;
+        let (pool, heads, own, weak): (Pool, &[&str], &[Concept], &[Concept]) = match (class, field) {
+            (Class::CREDIT_NOTE, "invoice_number") => {
+                (Identifiers, &["own_number", "credit_number"], &[CreditNoteNumber, CreditNoteTitle], &[Number, InvoiceNumber, Reference])
+            }
+            (_, "invoice_number") => {
+                (Identifiers, &["own_number", "invoice_number"], &[InvoiceNumber, InvoiceTitle], &[Number, Reference, ReceiptNumber])
+            }
+            (_, "receipt_number") => {
+                (Identifiers, &["own_number", "receipt_number"], &[ReceiptNumber, ReceiptTitle], &[Number, InvoiceNumber, InvoiceTitle, Reference, PoNumber])
+            }
+            (Class::PURCHASE_ORDER, "po_number") => {
+                (Identifiers, &["own_number", "order_number"], &[PoNumber, PurchaseOrderTitle], &[Number, Reference])
+            }
+            (_, "po_number") => (Identifiers, &["order_reference"], &[PoNumber, PurchaseOrderTitle], &[Reference]),
+            (_, "original_invoice_number") => {
+                (Identifiers, &["original_number"], &[OriginalInvoiceNumber], &[InvoiceNumber, InvoiceTitle, Reference])
+            }
+            (_, "bank_account") => (Identifiers, &["bank_account"], &[BankAccount], &[]),
+            (_, "invoice_date") => (Dates, &["own_date", "invoice_date"], &[InvoiceDate], &[Date, InvoiceTitle, InvoiceNumber]),
+            (_, "transaction_date") => (Dates, &["own_date", "receipt_date"], &[InvoiceDate, PaymentDate], &[Date, OrderDate]),
+            (_, "purchase_order_date") => (Dates, &["own_date", "order_date"], &[OrderDate], &[Date, InvoiceDate]),
+            (_, "due_date") => (Dates, &["due_date"], &[DueDate], &[PaymentTerms, AmountDue]),
+            (_, "delivery_date") => (Dates, &["delivery_date"], &[DeliveryDate], &[Shipping, DueDate]),
+            (Class::RECEIPT, "total") => (Amounts, &["total", "receipt_total"], &[Total], &[Sum, AmountDue, Paid]),
+            (_, "total") => (Amounts, &["total"], &[Total], &[Sum, AmountDue]),
+            (_, "subtotal") => (Amounts, &["subtotal"], &[Subtotal], &[Sum, TaxBase]),
+            (_, "tax") => (Amounts, &["tax"], &[Tax, TaxTotal, TaxIncluded], &[TaxAmountColumn]),
+            (_, "discount") => (Amounts, &["discount"], &[Discount], &[]),
+            (_, "shipping") => (Amounts, &["shipping"], &[Shipping], &[]),
+            (_, "tip") => (Amounts, &["tip"], &[Tip], &[]),
+            (_, "amount_due") => (Amounts, &["amount_due"], &[AmountDue], &[DueDate]),
+            // On an order the buyer is the issuer, and the supplier is addressed.
+            (Class::PURCHASE_ORDER, "merchant_name") => (Names, &["name", "addressee", "supplier"], &[Vendor], &[AccountHolder]),
+            (Class::PURCHASE_ORDER, "buyer_name") => (Names, &["name", "issuer", "orderer"], &[Buyer], &[ShipTo, SignOff]),
+            (_, "vendor_name") => (Names, &["name", "issuer", "seller"], &[Vendor], &[AccountHolder, SignOff]),
+            (_, "merchant_name") => (Names, &["name", "issuer", "seller", "shop"], &[Vendor], &[AccountHolder, SignOff]),
+            (_, "buyer_name") => (Names, &["name", "addressee", "buyer"], &[Buyer], &[ShipTo]),
+            (_, "vendor_address" | "merchant_address") => (Addresses, &["address"], &[Address], &[]),
+            (_, "vendor_tax_id") => (TaxIds, &["tax_id", "vendor_tax_id"], &[TaxId], &[Tax]),
+            (_, "buyer_tax_id") => (TaxIds, &["tax_id", "buyer_tax_id"], &[BuyerTaxId], &[TaxId, Tax]),
+            (_, "iban") => (Ibans, &["iban"], &[Iban], &[BankAccount, Bank]),
+            (_, "bic") => (Bics, &["bic"], &[Bic], &[]),
+            (_, "payment_method") => (PaymentMethods, &["payment_method"], &[PaymentMethod], &[Paid]),
+            (_, "payment_terms") => (Terms, &["payment_terms"], &[PaymentTerms], &[DueDate]),
+            _ => return None,
+        };
+        let built_in = Class::built_in().iter().any(|known| known.name == class && known.field(field).is_some());
+        built_in.then(|| Self { pool, heads, own: Concepts::of(own), weak: Concepts::of(weak) })
+    }
+}

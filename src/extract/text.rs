@@ -1,0 +1,164 @@
+//! A document's pages as segments, each with the known phrases and the values in it.
+
+use std::ops::Range;
+
+use crate::layout::{Layout, Segment};
+use crate::model::{Conventions, Evidence, Page, Place, Rect, TextSource};
+use crate::parse::{self, Concepts, Folded, Phrase, Span, Vocabulary};
+
+pub struct PageText<'a> {
+    pub page: &'a Page,
+    pub layout: Layout,
+    /// One for each segment of the layout.
+    pub meanings: Vec<Meaning>,
+    /// The font size of most of the text.
+    pub body_size: f32,
+}
+
+pub struct Meaning {
+    pub folded: Folded,
+    pub phrases: Vec<Phrase>,
+    pub spans: Vec<Span>,
+    /// Of all its phrases together.
+    pub concepts: Concepts,
+}
+
+impl Meaning {
+    pub fn bytes_of(&self, phrase: &Phrase) -> Range<usize> {
+        self.folded.tokens[phrase.tokens.start].text.start..self.folded.tokens[phrase.tokens.end - 1].text.end
+    }
+
+    pub fn phrases_in(&self, bytes: &Range<usize>) -> impl DoubleEndedIterator<Item = &Phrase> + Clone {
+        let tokens = self.folded.tokens_in(bytes);
+        self.phrases.iter().filter(move |phrase| tokens.start <= phrase.tokens.start && phrase.tokens.end <= tokens.end)
+    }
+
+    pub fn spans_in(&self, bytes: &Range<usize>) -> impl DoubleEndedIterator<Item = &Span> + Clone {
+        let bytes = bytes.clone();
+        self.spans.iter().filter(move |span| span.bytes.start < bytes.end && bytes.start < span.bytes.end)
+    }
+
+    pub fn has_digits(&self) -> bool {
+        self.folded.tokens.iter().any(|token| token.digits)
+    }
+}
+
+impl<'a> PageText<'a> {
+    pub fn all(pages: &'a [Page]) -> Vec<Self> {
+        pages.iter().map(Self::of).collect()
+    }
+
+    fn of(page: &'a Page) -> Self {
+        let layout = Layout::of(page);
+        let meaning = |segment: &Segment| {
+            let folded = Folded::new(&segment.text);
+            let spans = parse::spans(&segment.text, &folded);
+            let mut phrases = Vocabulary::get().phrases(&folded, page.source == TextSource::Ocr);
+            phrases.retain(|phrase| !spans.iter().any(|span| span.bytes.contains(&folded.tokens[phrase.tokens.start].text.start)));
+            Meaning { concepts: phrases.iter().map(|phrase| phrase.concepts).collect(), folded, phrases, spans }
+        };
+        let mut sizes: Vec<f32> = page.words.iter().map(|word| word.size).collect();
+        sizes.sort_by(f32::total_cmp);
+        let body_size = sizes.get(sizes.len() / 2).map_or(10.0, |size| size.max(1.0));
+        Self { page, meanings: layout.segments.iter().map(meaning).collect(), layout, body_size }
+    }
+}
+
+/// A segment of a document; both are indexes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct At {
+    pub page: usize,
+    pub segment: usize,
+}
+
+/// Some bytes of a segment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention {
+    pub at: At,
+    pub bytes: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Text<'a> {
+    pub pages: &'a [PageText<'a>],
+    pub conventions: Conventions,
+    pub language: Option<&'static str>,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(pages: &'a [PageText<'a>]) -> Self {
+        let meanings = || pages.iter().flat_map(|page| &page.meanings);
+        let spans = || meanings().flat_map(|meaning| &meaning.spans);
+        let mut conventions = parse::conventions_of(spans());
+        // In a currency with three decimals, 12.500 is twelve and a half.
+        let thousandths = |span: &Span| span.number().and_then(|number| number.currency).is_some_and(|sign| parse::currency_decimals(sign[0]) == 3);
+        if conventions.decimal_comma.is_none() && spans().any(thousandths) {
+            conventions.decimal_comma = Some(false);
+        }
+        Self { pages, conventions, language: Vocabulary::get().language(meanings().flat_map(|meaning| &meaning.phrases)) }
+    }
+
+    /// Every segment, in reading order.
+    pub fn all(&self) -> impl Iterator<Item = At> + Clone + use<'a> {
+        let of_page = |(page, text): (usize, &PageText)| (0..text.meanings.len()).map(move |segment| At { page, segment });
+        self.pages.iter().enumerate().flat_map(of_page)
+    }
+
+    /// The segments of the pages that can hold a document's header or its totals.
+    pub fn front_and_back(&self) -> impl Iterator<Item = At> + Clone + use<'a> {
+        let pages = self.pages.len();
+        self.all().filter(move |at| at.page < 3 || at.page + 2 >= pages)
+    }
+
+    pub fn segment(&self, at: At) -> &'a Segment {
+        &self.pages[at.page].layout.segments[at.segment]
+    }
+
+    pub fn meaning(&self, at: At) -> &'a Meaning {
+        &self.pages[at.page].meanings[at.segment]
+    }
+
+    pub fn is_scanned(&self, at: At) -> bool {
+        self.pages[at.page].page.source == TextSource::Ocr
+    }
+
+    /// The neighbours of a segment in one direction, nearest first: `text.walk(at, |segment| segment.left)`.
+    pub fn walk(&self, at: At, step: fn(&Segment) -> Option<usize>) -> impl Iterator<Item = At> + use<'a> {
+        let text = *self;
+        std::iter::successors(Some(at), move |&at| step(text.segment(at)).map(|segment| At { segment, ..at })).skip(1)
+    }
+
+    pub fn block(&self, at: At) -> impl DoubleEndedIterator<Item = At> + Clone + use<'a> {
+        self.pages[at.page].layout.blocks[self.segment(at).block].iter().map(move |&segment| At { segment, ..at })
+    }
+
+    pub fn share_a_block(&self, a: At, b: At) -> bool {
+        a.page == b.page && self.segment(a).block == self.segment(b).block
+    }
+
+    pub fn whole(&self, at: At) -> Mention {
+        Mention { at, bytes: 0..self.segment(at).text.len() }
+    }
+
+    pub fn printed(&self, mention: &Mention) -> &'a str {
+        &self.segment(mention.at).text[mention.bytes.clone()]
+    }
+
+    pub fn rect(&self, mention: &Mention) -> Rect {
+        self.segment(mention.at).rect_of(&mention.bytes)
+    }
+
+    pub fn evidence(&self, mention: &Mention) -> Evidence {
+        let place = Place { page: self.pages[mention.at.page].page.number, rect: self.rect(mention) };
+        Evidence { text: self.printed(mention).to_owned(), place }
+    }
+
+    /// The same bytes without the spaces and punctuation around them.
+    pub fn trimmed(&self, mention: Mention) -> Mention {
+        let printed = self.printed(&mention);
+        let rest = printed.trim_start_matches(|letter: char| !letter.is_alphanumeric() && letter != '(');
+        let start = mention.bytes.start + printed.len() - rest.len();
+        let kept = rest.trim_end_matches(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '.' | ')' | '%'));
+        Mention { bytes: start..start + kept.len(), ..mention }
+    }
+}

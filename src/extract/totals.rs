@@ -1,0 +1,121 @@
+//! Chooses a document's amounts together: the set that adds up wins.
+
+use rust_decimal::Decimal;
+
+use super::candidates::{Candidate, amounts, taxes};
+use super::ranker::{Ranking, choose_together};
+use super::text::Text;
+use crate::model::{Adjustment, Origin, Sums, TaxPart};
+use crate::parse::Concept::*;
+use crate::parse::Concepts;
+
+pub const FIELDS: [&str; 6] = ["total", "subtotal", "tax", "discount", "shipping", "tip"];
+
+const ADDS_UP: f32 = 2.5;
+const ADDS_UP_LOOSELY: f32 = 1.0;
+const DOES_NOT_ADD_UP: f32 = -1.5;
+
+/// How the chosen amounts bear each other out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Agreement {
+    /// Subtotal, tax and the rest give the total.
+    Exact,
+    /// They do with further charges, or with tax included in the prices.
+    Loose,
+    Untested,
+    Broken,
+}
+
+impl Agreement {
+    pub fn name(self) -> &'static str {
+        ["exact", "loose", "untested", "broken"][self as usize]
+    }
+}
+
+pub struct Totals<'a> {
+    pub text: &'a Text<'a>,
+    pub amounts: &'a [Candidate],
+    pub lines: Option<Decimal>,
+}
+
+impl Totals<'_> {
+    /// `rankings` are in the order of `FIELDS`.
+    pub fn choose(&self, rankings: &mut [&mut Ranking]) {
+        choose_together(rankings, &|picks| {
+            let mentions: Vec<_> = picks.iter().flatten().filter(|pick| pick.origin != Origin::Computed).map(|pick| &pick.mention).collect();
+            let used_twice = (1..mentions.len()).any(|index| mentions[..index].contains(&mentions[index]));
+            let too_large = picks[0].zip(picks[2]).is_some_and(|(total, tax)| !tax.amount.is_zero() && tax.amount.abs() >= total.amount.abs());
+            let agreement = match self.agreement(picks) {
+                Agreement::Exact => ADDS_UP,
+                Agreement::Loose => ADDS_UP_LOOSELY,
+                Agreement::Untested => 0.0,
+                Agreement::Broken => DOES_NOT_ADD_UP,
+            };
+            agreement - 5.0 * f32::from(used_twice || too_large)
+        });
+    }
+
+    pub fn agreement(&self, picks: &[Option<&Candidate>]) -> Agreement {
+        let amount = |index: usize| picks[index].map(|pick| pick.amount.abs());
+        let (Some(total), Some(base)) = (amount(0), amount(1).or(self.lines.map(|lines| lines.abs()))) else { return Agreement::Untested };
+        let [tax, discount, shipping, tip] = [2, 3, 4, 5].map(|index| amount(index).unwrap_or_default());
+        let mut sums = Sums { base, discount, shipping, tax, tip, adjustments: Vec::new() };
+        if sums.reach(total) {
+            // A subtotal that merely repeats the total, with no tax between, shows nothing.
+            let trivial = picks[2].is_none() && base == total;
+            return if trivial || picks[1].is_none() { Agreement::Loose } else { Agreement::Exact };
+        }
+        sums.adjustments = self.adjustments(picks).into_iter().map(|(_, amount)| amount).collect();
+        match (sums.reach(total), sums.reach_tax_included(total)) {
+            (true, _) => if picks[1].is_some() && picks[2].is_some() { Agreement::Exact } else { Agreement::Loose },
+            (_, true) => Agreement::Loose,
+            _ if picks[1].is_some() => Agreement::Broken,
+            _ => Agreement::Untested,
+        }
+    }
+
+    /// The other amounts that may count towards the total: those labelled as a charge, and any stacked above it.
+    fn adjustments(&self, picks: &[Option<&Candidate>]) -> Vec<(&Candidate, Decimal)> {
+        let Some(total) = picks[0] else { return Vec::new() };
+        let lowers = Concepts::of(&[Discount, EarlyDiscount, Withholding]);
+        let raises = Concepts::of(&[OtherCharge, Shipping, Tip, Rounding]);
+        let is_picked = |other: &Candidate| picks.iter().flatten().any(|pick| pick.same == other.same);
+        let in_stack = |other: &Candidate| {
+            let (rect, total_rect) = (other.evidence.place.rect, total.evidence.place.rect);
+            let below_subtotal = picks[1].is_some_and(|subtotal| subtotal.evidence.place.rect.top < rect.top);
+            other.mention.at.page == total.mention.at.page && below_subtotal && rect.top < total_rect.top && other.features.has("last_figure")
+        };
+        let mut found: Vec<(&Candidate, Decimal)> = Vec::new();
+        for other in self.amounts.iter().filter(|other| !other.amount.is_zero() && !other.mended && !is_picked(other) && !other.features.has("in_table")) {
+            let label = amounts::label(other);
+            let signed = if total.amount.is_sign_negative() { -other.amount } else { other.amount };
+            let amount = match label {
+                _ if label.meets(lowers) => -signed.abs(),
+                _ if label.meets(raises) || label.is_empty() && in_stack(other) => signed,
+                _ => continue,
+            };
+            if found.len() < 4 && found.iter().all(|(known, _)| known.same != other.same) {
+                found.push((other, amount));
+            }
+        }
+        found
+    }
+
+    /// The adjustments to keep with the record, with the sign they have on an invoice.
+    pub fn kept_adjustments(&self, picks: &[Option<&Candidate>]) -> Vec<Adjustment> {
+        let label = |candidate: &Candidate| candidate.labels().next().map_or("", |label| self.text.printed(&label.mention)).trim_matches([' ', ':']).to_owned();
+        self.adjustments(picks).into_iter().map(|(candidate, amount)| Adjustment { label: label(candidate), amount: amount.to_string() }).collect()
+    }
+
+    /// The tax's parts with their printed rates, unless a printed base already bears each out.
+    pub fn tax_parts(&self, tax: &Candidate) -> Vec<TaxPart> {
+        let groups = taxes::parts(self.text, self.amounts).into_iter().map(|parts| parts.iter().map(|&part| &self.amounts[part]).collect::<Vec<_>>());
+        let is_whole = |parts: &Vec<&Candidate>| parts.iter().map(|part| part.amount.abs()).sum::<Decimal>() == tax.amount.abs();
+        let parts = groups.into_iter().find(is_whole).unwrap_or_default();
+        let rated: Option<Vec<(Decimal, Decimal)>> = parts.iter().map(|part| Some((taxes::rate_beside(self.text, part)?, part.amount.abs()))).collect();
+        let rated = rated.unwrap_or_default();
+        let has_base = |&(rate, tax): &(Decimal, Decimal)| self.amounts.iter().any(|base| Sums::is_tax_on(base.amount.abs(), rate, tax));
+        let parts = rated.iter().filter(|_| !rated.iter().all(has_base));
+        parts.map(|(rate, amount)| TaxPart { rate: rate.to_string(), amount: amount.to_string() }).collect()
+    }
+}

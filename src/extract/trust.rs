@@ -1,0 +1,123 @@
+//! From a field's ranking to its value, a calibrated confidence, and the reason in a clerk's words.
+
+use super::candidates::{Candidate, names};
+use super::ranker::{Choice, Ranking, Relation};
+use super::targets::{Pool, Target};
+use super::text::Text;
+use super::totals::Agreement;
+use super::weights::{Features, Judge};
+use crate::model::{Alternative, Field, Origin};
+
+/// Below this confidence a field is marked for review.
+pub const SURE: f32 = 0.9;
+/// The same for descriptive fields, on which no payment or booking rests.
+const SURE_ENOUGH: f32 = 0.5;
+
+pub struct Verdict<'a> {
+    pub name: &'a str,
+    /// `None` for a user's field.
+    pub target: Option<Target>,
+    pub ranking: &'a Ranking<'a>,
+    pub agreement: Agreement,
+    /// It stands where the issuer's profile expects it.
+    pub as_learned: bool,
+}
+
+impl Verdict<'_> {
+    pub fn field(&self, judge: &Judge, text: &Text) -> Field {
+        let best = self.ranking[0];
+        let calibrated = self.confidence(judge, text);
+        let read = best.candidate.map_or(1.0, |candidate| reading_confidence(text, candidate));
+        let confidence = if self.as_learned { calibrated.max(best.probability.min(read)) } else { calibrated };
+        let descriptive = self.target.is_some_and(|target| matches!(target.pool, Pool::Addresses | Pool::PaymentMethods | Pool::Terms));
+        let needs_review = confidence < if descriptive { SURE_ENOUGH } else { SURE };
+        let others = self.ranking[1..].iter().filter(|choice| choice.probability > 0.002 || needs_review);
+        let alternative = |choice: &Choice| {
+            let candidate = choice.candidate?;
+            Some(Alternative { value: candidate.value.clone(), confidence: choice.probability, evidence: Some(candidate.evidence.clone()) })
+        };
+        Field {
+            value: best.candidate.map(|candidate| candidate.value.clone()),
+            confidence,
+            needs_review,
+            confirmed: false,
+            origin: best.candidate.map_or(Origin::Extracted, |candidate| candidate.origin),
+            evidence: best.candidate.map(|candidate| candidate.evidence.clone()),
+            reason: if needs_review { self.doubt(text) } else { self.grounds(text) },
+            runners_up: others.filter_map(alternative).take(3).collect(),
+        }
+    }
+
+    /// The ranker's probability, corrected by how such answers fared on issuers left out of the fit.
+    fn confidence(&self, judge: &Judge, text: &Text) -> f32 {
+        let best = self.ranking[0];
+        let Some(target) = self.target else { return best.probability.min(best.candidate.map_or(1.0, |candidate| reading_confidence(text, candidate))) };
+        let is_variant = |other: &&Choice| target.pool == Pool::Names && best.candidate.zip(other.candidate).is_some_and(|(best, other)| names::are_related(&best.same, &other.same));
+        let variants: f32 = self.ranking[1..].iter().filter(is_variant).map(|other| other.probability).sum();
+        let odds = |probability: f32| (probability.max(1e-4) / (1.0 - probability).max(1e-4)).ln().clamp(-4.0, 7.0) / 4.0;
+        let scanned = text.all().next().is_some_and(|at| text.is_scanned(at));
+
+        let mut shared = Features::default();
+        shared.measure(&["odds"], odds(best.probability));
+        shared.measure(&["odds_with_variants"], odds(best.probability + variants));
+        let mut own = Features::default();
+        own.add(&[if best.candidate.is_some() { "found" } else { "absent" }]);
+        own.flag("scanned", scanned);
+        own.add(&["sums", self.agreement.name()]);
+        if let Some(candidate) = best.candidate {
+            let relation = candidate.labels().filter(|label| !label.remote).map(|label| target.relation(label).0).min();
+            own.add(&["label", relation.map_or("none", Relation::name)]);
+            own.flag("repeated", !candidate.features.has_all(&["mentions", "0"]));
+            own.flag("mended", candidate.mended);
+            if scanned {
+                own.step("reading", reading_confidence(text, candidate), &[0.7, 0.9, 0.98]);
+            }
+        }
+        let question = format!("trust {}", self.name);
+        let value = best.candidate.map(|candidate| candidate.value.as_str());
+        let score = judge.score(&question, value, None, &[(&["trust"], &shared), (&["trust", trust_head(target.pool)], &own)]);
+        1.0 / (1.0 + (-score).exp())
+    }
+
+    fn grounds(&self, text: &Text) -> String {
+        let Some(candidate) = self.ranking[0].candidate else { return "Not printed".to_owned() };
+        let is_own = |label: &&super::labels::Label| self.target.is_none_or(|target| target.relation(label).0 <= Relation::Weak);
+        let found = match candidate.labels().find(is_own) {
+            _ if candidate.origin == Origin::Computed => format!("The sum of {}", candidate.evidence.text),
+            _ if candidate.mended => format!("Read as “{}” and mended to fit the checks", candidate.evidence.text),
+            _ if self.as_learned => "Stands where this issuer prints it".to_owned(),
+            Some(label) => format!("Labelled “{}”", text.printed(&text.trimmed(label.mention.clone()))),
+            None if candidate.features.has("in_domain") => "Matches the web or mail address".to_owned(),
+            None => "Stands where such a value usually does".to_owned(),
+        };
+        if self.agreement == Agreement::Exact { format!("{found}; the amounts add up") } else { found }
+    }
+
+    fn doubt(&self, text: &Text) -> String {
+        let rival = self.ranking.get(1).filter(|rival| rival.probability > 0.03);
+        match (self.ranking[0].candidate, rival.map(|rival| rival.candidate)) {
+            (Some(best), _) if best.mended => format!("Read as “{}”, which looks like a misreading", best.evidence.text),
+            (Some(best), _) if reading_confidence(text, best) < SURE => "The scan is hard to read here".to_owned(),
+            (Some(_), Some(Some(rival))) => format!("It could also be “{}”", rival.evidence.text),
+            (Some(_), Some(None)) => "This may be something else, and the value not printed".to_owned(),
+            (Some(_), None) => "No label or check confirms it".to_owned(),
+            (None, Some(Some(rival))) => format!("Not found for sure; it could be “{}”", rival.evidence.text),
+            (None, _) => "Not found, though it may be printed".to_owned(),
+        }
+    }
+}
+
+fn reading_confidence(text: &Text, candidate: &Candidate) -> f32 {
+    text.segment(candidate.mention.at).confidence_of(&candidate.mention.bytes)
+}
+
+fn trust_head(pool: Pool) -> &'static str {
+    match pool {
+        Pool::Amounts => "trust_amount",
+        Pool::Dates => "trust_date",
+        Pool::Identifiers => "trust_number",
+        Pool::Names => "trust_name",
+        Pool::TaxIds | Pool::Ibans | Pool::Bics => "trust_account",
+        Pool::Addresses | Pool::PaymentMethods | Pool::Terms => "trust_wording",
+    }
+}
