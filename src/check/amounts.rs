@@ -18,10 +18,15 @@ struct Amounts {
 
 impl Amounts {
     fn of(record: &Record) -> Self {
-        let is_credit = record.class == Class::CREDIT_NOTE || record.amount("total").is_some_and(|total| total.is_sign_negative());
+        let is_credit =
+            record.class == Class::CREDIT_NOTE || record.amount("total").is_some_and(|total| total.is_sign_negative());
         let signed = |amount: Decimal| if is_credit { -amount } else { amount };
         let amount = |name: &str| record.amount(name).map(signed);
-        let worth = |item: &LineItem| item.amount("amount").map(signed).or_else(|| item.amount("quantity")?.checked_mul(item.amount("unit_price")?));
+        let worth = |item: &LineItem| {
+            item.amount("amount")
+                .map(signed)
+                .or_else(|| item.amount("quantity")?.checked_mul(item.amount("unit_price")?))
+        };
         let lines = record.line_items.iter().filter_map(worth).reduce(Decimal::saturating_add);
         let sums = Sums {
             base: amount("subtotal").or(lines).unwrap_or_default(),
@@ -38,11 +43,17 @@ impl Amounts {
     fn lines_difference(&self, rows: usize) -> Option<Decimal> {
         let lines = self.lines?;
         let from_lines = Sums { base: lines, ..self.sums.clone() };
-        let reaches = |target: Decimal| from_lines.reach_tax_included(target) || from_lines.reach(target) && Some(target) == self.total;
+        let reaches = |target: Decimal| {
+            from_lines.reach_tax_included(target) || from_lines.reach(target) && Some(target) == self.total
+        };
         let expected = self.subtotal.or(self.total.map(|total| total - self.sums.plain_total() + lines))?;
         // Each line may have been rounded on its own.
         let rounding = (lines - expected).abs() <= Decimal::new(5, 3) * Decimal::from(rows.min(20));
-        Some(if rounding || self.subtotal.into_iter().chain(self.total).any(reaches) { Decimal::ZERO } else { lines - expected })
+        Some(if rounding || self.subtotal.into_iter().chain(self.total).any(reaches) {
+            Decimal::ZERO
+        } else {
+            lines - expected
+        })
     }
 }
 
@@ -53,8 +64,13 @@ pub fn lines_difference(record: &Record) -> Option<Decimal> {
 
 pub fn findings(record: &Record) -> Vec<Finding> {
     let amounts = Amounts::of(record);
-    let lines = record.line_items.iter().enumerate().filter_map(|(row, item)| line(record, row, item)).take(MOST_LINE_FINDINGS);
-    lines.chain(lines_to_subtotal(record, &amounts)).chain(subtotal_to_total(record, &amounts)).chain(tax_to_rate(record, &amounts)).collect()
+    let lines =
+        record.line_items.iter().enumerate().filter_map(|(row, item)| line(record, row, item)).take(MOST_LINE_FINDINGS);
+    lines
+        .chain(lines_to_subtotal(record, &amounts))
+        .chain(subtotal_to_total(record, &amounts))
+        .chain(tax_to_rate(record, &amounts))
+        .collect()
 }
 
 fn more_or_less(difference: Decimal) -> String {
@@ -65,54 +81,88 @@ fn line(record: &Record, row: usize, item: &LineItem) -> Option<Finding> {
     let (quantity, price, amount) = (item.amount("quantity")?, item.amount("unit_price")?, item.amount("amount")?);
     // An e-invoice's line may hold allowances and a price per so many units, which are no columns here.
     let stated = item.cells.values().all(|cell| cell.origin == Origin::Embedded);
-    let adjustment = record.line_adjustments.get(&item.id).and_then(|amount| amount.parse().ok()).unwrap_or(Decimal::ZERO);
-    let with_tax = item.amount("tax_rate").and_then(|rate| price.checked_mul(Decimal::ONE + rate / Decimal::ONE_HUNDRED));
+    let adjustment =
+        record.line_adjustments.get(&item.id).and_then(|amount| amount.parse().ok()).unwrap_or(Decimal::ZERO);
+    let with_tax =
+        item.amount("tax_rate").and_then(|rate| price.checked_mul(Decimal::ONE + rate / Decimal::ONE_HUNDRED));
     let holds = Sums::is_product(quantity, price, amount)
         || Sums::is_product(quantity, price, amount.abs() - adjustment)
         || with_tax.is_some_and(|price| Sums::is_product(quantity, price.round_dp(2), amount));
     let product = quantity.checked_mul(price).filter(|_| !holds && !stated)?;
-    let message = format!("Line {}: {} × {} is {}, not {}", row + 1, quantity.normalize(), shown(price), shown(product.round_dp(2)), shown(amount));
+    let message = format!(
+        "Line {}: {} × {} is {}, not {}",
+        row + 1,
+        quantity.normalize(),
+        shown(price),
+        shown(product.round_dp(2)),
+        shown(amount)
+    );
     Some(Finding::new(FindingCode::LineMismatch, &[&format!("line_items.{}.amount", row + 1)], message))
 }
 
 fn lines_to_subtotal(record: &Record, amounts: &Amounts) -> Option<Finding> {
     let difference = amounts.lines_difference(record.line_items.len()).filter(|difference| !difference.is_zero())?;
-    let (field, expected) = if amounts.subtotal.is_some() { ("subtotal", "the subtotal") } else { ("total", "the total leaves for them") };
-    let message = format!("The lines add up to {}, {} than {expected}", shown(amounts.lines?), more_or_less(difference));
+    let (field, expected) =
+        if amounts.subtotal.is_some() { ("subtotal", "the subtotal") } else { ("total", "the total leaves for them") };
+    let message =
+        format!("The lines add up to {}, {} than {expected}", shown(amounts.lines?), more_or_less(difference));
     Some(Finding::new(FindingCode::SumMismatch, &["line_items", field], message))
 }
 
 fn subtotal_to_total(record: &Record, amounts: &Amounts) -> Option<Finding> {
     let (total, sums) = (amounts.subtotal.and(amounts.total)?, &amounts.sums);
     // Where the smallest coin is five cents, the total is rounded to it, often without a word.
-    let cash_rounded = (total * Decimal::from(20)).fract().is_zero() && (sums.plain_total() - total).abs() < Decimal::new(3, 2);
+    let cash_rounded =
+        (total * Decimal::from(20)).fract().is_zero() && (sums.plain_total() - total).abs() < Decimal::new(3, 2);
     if sums.reach(total) || sums.reach_tax_included(total) || cash_rounded {
         return None;
     }
-    let parts: Vec<&str> = ["subtotal", "discount", "shipping", "tax", "tip"].into_iter().filter(|name| record.value(name).is_some()).collect();
+    let parts: Vec<&str> = ["subtotal", "discount", "shipping", "tax", "tip"]
+        .into_iter()
+        .filter(|name| record.value(name).is_some())
+        .collect();
     let expected = Sums { adjustments: Vec::new(), ..sums.clone() }.plain_total();
     let message = match parts.split_last() {
-        Some((last, rest)) if !rest.is_empty() => format!("The {} and {last} come to {}", rest.join(", "), shown(expected)),
+        Some((last, rest)) if !rest.is_empty() => {
+            format!("The {} and {last} come to {}", rest.join(", "), shown(expected))
+        }
         _ => format!("The subtotal is {}", shown(expected)),
     };
     let message = format!("{message}, {} than the total", more_or_less(expected - total));
     // The gap may be a tax that was not found.
-    let fields: Vec<&str> = parts.iter().copied().chain((!parts.contains(&"tax")).then_some("tax")).chain(["total"]).collect();
+    let fields: Vec<&str> =
+        parts.iter().copied().chain((!parts.contains(&"tax")).then_some("tax")).chain(["total"]).collect();
     Some(Finding::new(FindingCode::SumMismatch, &fields, message))
 }
 
 fn tax_to_rate(record: &Record, amounts: &Amounts) -> Option<Finding> {
-    let parts: Vec<(Decimal, Decimal)> = record.tax_parts.iter().filter_map(|part| part.rate.parse().ok().zip(part.amount.parse().ok())).collect();
+    let parts: Vec<(Decimal, Decimal)> =
+        record.tax_parts.iter().filter_map(|part| part.rate.parse().ok().zip(part.amount.parse().ok())).collect();
     let (sums, &(rate, _)) = (&amounts.sums, parts.first()?);
     let parts = if parts.len() == 1 { vec![(rate, sums.tax)] } else { parts };
     let net = sums.base - sums.discount;
     let charges = sums.adjustments.iter().sum::<Decimal>();
-    let mut bases = vec![sums.base, net, net + sums.shipping, sums.base + sums.shipping, net + charges, net + sums.shipping + charges];
+    let mut bases = vec![
+        sums.base,
+        net,
+        net + sums.shipping,
+        sums.base + sums.shipping,
+        net + charges,
+        net + sums.shipping + charges,
+    ];
     bases.extend(amounts.total.into_iter().flat_map(|total| [total - sums.tax, total - sums.tax - sums.tip]));
     // Only some lines may be taxed, or each at its own rate.
-    let lines: Vec<Decimal> = record.line_items.iter().filter_map(|item| item.amount("amount")).map(|amount| amount.abs()).collect();
+    let lines: Vec<Decimal> =
+        record.line_items.iter().filter_map(|item| item.amount("amount")).map(|amount| amount.abs()).collect();
     if lines.len() <= 8 {
-        let some = |chosen: usize| lines.iter().enumerate().filter(|(line, _)| chosen >> line & 1 == 1).map(|(_, amount)| amount).sum::<Decimal>();
+        let some = |chosen: usize| {
+            lines
+                .iter()
+                .enumerate()
+                .filter(|(line, _)| chosen >> line & 1 == 1)
+                .map(|(_, amount)| amount)
+                .sum::<Decimal>()
+        };
         bases.extend((1..1 << lines.len()).map(some));
     }
     let has_base = |&(rate, tax): &(Decimal, Decimal)| bases.iter().any(|&base| Sums::is_tax_on(base, rate, tax));
@@ -121,6 +171,12 @@ fn tax_to_rate(record: &Record, amounts: &Amounts) -> Option<Finding> {
     if record.amount("tax").is_none() || sums.base.is_zero() || shares_base || parts.iter().all(has_base) {
         return None;
     }
-    let message = format!("{}% of {} is {}, but the tax is {}", rate.normalize(), shown(net), shown((net * rate / Decimal::ONE_HUNDRED).round_dp(2)), shown(parts[0].1));
+    let message = format!(
+        "{}% of {} is {}, but the tax is {}",
+        rate.normalize(),
+        shown(net),
+        shown((net * rate / Decimal::ONE_HUNDRED).round_dp(2)),
+        shown(parts[0].1)
+    );
     Some(Finding::new(FindingCode::TaxMismatch, &["tax"], message))
 }

@@ -12,7 +12,9 @@ use crate::parse;
 /// settled, adds the findings and marks the fields they concern.
 pub fn within(record: &mut Record, class: &Class) {
     let mut findings = std::mem::take(&mut record.findings);
-    findings.retain(|finding| finding.fields.is_empty() || !finding.fields.iter().all(|name| is_settled(record, name, finding.code)));
+    findings.retain(|finding| {
+        finding.fields.is_empty() || !finding.fields.iter().all(|name| is_settled(record, name, finding.code))
+    });
     findings.extend(missing_fields(record, class));
     if class.is_built_in() {
         findings.extend(amounts::findings(record));
@@ -21,7 +23,12 @@ pub fn within(record: &mut Record, class: &Class) {
     findings.extend(check_digits(record, class));
 
     let cells = record.line_items.iter_mut().flat_map(|item| item.cells.values_mut());
-    record.fields.values_mut().chain(cells).filter(|field| field.is_settled()).for_each(|field| field.needs_review = false);
+    record
+        .fields
+        .values_mut()
+        .chain(cells)
+        .filter(|field| field.is_settled())
+        .for_each(|field| field.needs_review = false);
     for finding in &findings {
         for name in &finding.fields {
             if let Some(field) = field_mut(record, name) {
@@ -35,8 +42,11 @@ pub fn within(record: &mut Record, class: &Class) {
 
 /// Accepting a value settles a doubt about it, but a failed check stands until the value is typed anew.
 fn is_settled(record: &Record, name: &str, code: FindingCode) -> bool {
-    let settles = |field: &Field| if code.is_failed_check() { field.origin == Origin::Entered } else { field.is_settled() };
-    cell(name).map_or(record.fields.get(name), |(row, column)| record.line_items.get(row)?.cells.get(column)).is_some_and(settles)
+    let settles =
+        |field: &Field| if code.is_failed_check() { field.origin == Origin::Entered } else { field.is_settled() };
+    cell(name)
+        .map_or(record.fields.get(name), |(row, column)| record.line_items.get(row)?.cells.get(column))
+        .is_some_and(settles)
 }
 
 /// The row index and column of a name such as `line_items.2.amount`.
@@ -54,7 +64,9 @@ fn field_mut<'a>(record: &'a mut Record, name: &str) -> Option<&'a mut Field> {
 
 fn missing_fields(record: &Record, class: &Class) -> Vec<Finding> {
     let missing = class.fields.iter().filter(|spec| spec.required && record.value(&spec.name).is_none());
-    missing.map(|spec| Finding::new(FindingCode::MissingField, &[&spec.name], format!("{} is missing", spec.title()))).collect()
+    missing
+        .map(|spec| Finding::new(FindingCode::MissingField, &[&spec.name], format!("{} is missing", spec.title())))
+        .collect()
 }
 
 fn date_order(record: &Record, class: &Class) -> Option<Finding> {

@@ -31,47 +31,72 @@ pub fn title(text: &Text, at: At) -> Option<(Concepts, f32)> {
     let (segment, meaning, page) = (text.segment(at), text.meaning(at), &text.pages[at.page]);
     let numbered = [(InvoiceNumber, InvoiceTitle), (CreditNoteNumber, CreditNoteTitle), (ReceiptNumber, ReceiptTitle)];
     let titles = |concepts: Concepts| {
-        let implied = numbered.iter().filter(|(label, _)| concepts.has(*label)).map(|&(_, title)| Concepts::from(title));
+        let implied =
+            numbered.iter().filter(|(label, _)| concepts.has(*label)).map(|&(_, title)| Concepts::from(title));
         implied.chain([concepts & Concepts::TITLES]).collect::<Concepts>()
     };
-    let phrase = meaning.phrases.iter().find(|phrase| !titles(phrase.concepts).is_empty() || phrase.concepts.meets(Concepts::of(&[PoNumber, OtherNumber])) && phrase.tokens.len() > 1)?;
+    let phrase = meaning.phrases.iter().find(|phrase| {
+        !titles(phrase.concepts).is_empty()
+            || phrase.concepts.meets(Concepts::of(&[PoNumber, OtherNumber])) && phrase.tokens.len() > 1
+    })?;
     // "Quote no" and "Purchase order no" are labels that begin with a title.
-    let within = (phrase.tokens.start + 1..phrase.tokens.end).map(|end| crate::parse::Vocabulary::get().meaning(meaning.folded.joined(phrase.tokens.start..end)));
+    let within = (phrase.tokens.start + 1..phrase.tokens.end)
+        .map(|end| crate::parse::Vocabulary::get().meaning(meaning.folded.joined(phrase.tokens.start..end)));
     let named = within.chain([phrase.concepts]).map(titles).rfind(|titles| !titles.is_empty())?;
-    let is_label = !phrase.concepts.meets(Concepts::TITLES) || segment.text[meaning.bytes_of(phrase).end..].trim_start().starts_with(':');
+    let is_label = !phrase.concepts.meets(Concepts::TITLES)
+        || segment.text[meaning.bytes_of(phrase).end..].trim_start().starts_with(':');
     let words = meaning.folded.tokens.iter().filter(|token| !token.digits).count();
     let others = words - phrase.tokens.len().min(words);
     let in_capitals = !segment.text[meaning.bytes_of(phrase)].contains(char::is_lowercase);
-    let looks = 1.5 * (segment.size / page.body_size).clamp(0.8, 2.2) - 1.5 + 0.4 * f32::from(segment.bold) + 0.4 * f32::from(in_capitals);
-    let place = -1.5 * (segment.rect.top / page.page.height.max(1.0) - 0.3).max(0.0) - 0.02 * segment.line.min(20) as f32;
+    let looks = 1.5 * (segment.size / page.body_size).clamp(0.8, 2.2) - 1.5
+        + 0.4 * f32::from(segment.bold)
+        + 0.4 * f32::from(in_capitals);
+    let place =
+        -1.5 * (segment.rect.top / page.page.height.max(1.0) - 0.3).max(0.0) - 0.02 * segment.line.min(20) as f32;
     let alone = 1.0 - 0.22 * others as f32 - 0.8 * f32::from(is_label) - 0.4 * f32::from(phrase.partial);
-    let also = meaning.phrases.iter().filter(|_| others <= 3).map(|phrase| phrase.concepts & Concepts::TITLES).collect::<Concepts>();
+    let also = meaning
+        .phrases
+        .iter()
+        .filter(|_| others <= 3)
+        .map(|phrase| phrase.concepts & Concepts::TITLES)
+        .collect::<Concepts>();
     Some((named | also, looks + place + alone))
 }
 
 /// The most prominent title of a page.
 pub fn main_title(text: &Text, page: usize) -> Option<(Concepts, f32)> {
     let segments = (0..text.pages[page].meanings.len()).map(|segment| At { page, segment });
-    segments.filter_map(|at| title(text, at)).filter(|&(_, prominence)| prominence > -0.3).max_by(|a, b| a.1.total_cmp(&b.1))
+    segments
+        .filter_map(|at| title(text, at))
+        .filter(|&(_, prominence)| prominence > -0.3)
+        .max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 fn features(text: &Text) -> Features {
     let mut features = Features::default();
     features.add(&["always"]);
     let front = || text.all().take_while(|at| at.page < PAGES);
-    let not_payable = Concepts::TITLES.without(Concepts::of(&[InvoiceTitle, CreditNoteTitle, PurchaseOrderTitle, ReceiptTitle]));
+    let not_payable =
+        Concepts::TITLES.without(Concepts::of(&[InvoiceTitle, CreditNoteTitle, PurchaseOrderTitle, ReceiptTitle]));
     let main = (0..text.pages.len().min(PAGES)).find_map(|page| main_title(text, page));
     match main {
         Some((titles, prominence)) => {
             let strength = if prominence > 0.7 { "clear" } else { "faint" };
-            for name in titles.iter().map(|title| title.name()).chain(titles.meets(not_payable).then_some("not_payable")) {
+            for name in
+                titles.iter().map(|title| title.name()).chain(titles.meets(not_payable).then_some("not_payable"))
+            {
                 features.add(&["title", name]);
                 features.add(&["title", name, strength]);
             }
         }
         None => features.add(&["untitled"]),
     }
-    let headings: Concepts = front().filter(|at| at.page == 0).filter_map(|at| title(text, at)).filter(|&(_, prominence)| prominence > 0.4).map(|(titles, _)| titles).collect();
+    let headings: Concepts = front()
+        .filter(|at| at.page == 0)
+        .filter_map(|at| title(text, at))
+        .filter(|&(_, prominence)| prominence > 0.4)
+        .map(|(titles, _)| titles)
+        .collect();
     headings.iter().for_each(|title| features.add(&["heading", title.name()]));
 
     let mentioned: Concepts = front().map(|at| text.meaning(at).concepts).collect();
@@ -79,15 +104,27 @@ fn features(text: &Text) -> Features {
     (mentioned & telling).iter().for_each(|concept| features.add(&["mentions", concept.name()]));
     let label = |at: At| {
         let meaning = text.meaning(at);
-        let end = text.segment(at).text.find(':').or(meaning.folded.tokens.iter().find(|token| token.digits).map(|token| token.text.start));
+        let end = text.segment(at).text.find(':').or(meaning
+            .folded
+            .tokens
+            .iter()
+            .find(|token| token.digits)
+            .map(|token| token.text.start));
         let mention = super::text::Mention { at, bytes: 0..end.unwrap_or(text.segment(at).text.len()) };
         Label::of(text, mention).filter(|label| label.fit == Fit::Whole).map(|label| label.concepts)
     };
-    let labels: Concepts = front().filter(|&at| text.meaning(at).concepts.meets(Concepts::LABELS | Concepts::COLUMNS)).filter_map(label).collect();
+    let labels: Concepts = front()
+        .filter(|&at| text.meaning(at).concepts.meets(Concepts::LABELS | Concepts::COLUMNS))
+        .filter_map(label)
+        .collect();
     let columns = Concepts::of(&[QuantityColumn, UnitPriceColumn, DescriptionColumn]);
     (labels & (Concepts::LABELS | columns)).iter().for_each(|concept| features.add(&["labels", concept.name()]));
 
-    let is_money = |span: &&Span| span.number().is_some_and(|number| !number.percent && (number.currency.is_some() || number.value(text.conventions).scale() == 2));
+    let is_money = |span: &&Span| {
+        span.number().is_some_and(|number| {
+            !number.percent && (number.currency.is_some() || number.value(text.conventions).scale() == 2)
+        })
+    };
     let amounts = front().flat_map(|at| &text.meaning(at).spans).filter(is_money).count();
     let in_prose = front().map(|at| text.segment(at).words.len()).filter(|&words| words > 8).sum::<usize>();
     let words = front().map(|at| text.segment(at).words.len()).sum::<usize>();

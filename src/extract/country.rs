@@ -46,13 +46,19 @@ fn signs(text: &Text, at: At) -> Vec<(&'static Country, f32)> {
         found.next().filter(|_| found.next().is_none())
     };
     let capitalised = |phrase: &&parse::Phrase| !segment.text[meaning.bytes_of(phrase)].starts_with(char::is_lowercase);
-    let named = meaning.phrases.iter().filter(capitalised).filter_map(|phrase| Some((phrase.country?, if phrase.concepts.has(CountryName) { 1.5 } else { 1.0 })));
+    let named = meaning
+        .phrases
+        .iter()
+        .filter(capitalised)
+        .filter_map(|phrase| Some((phrase.country?, if phrase.concepts.has(CountryName) { 1.5 } else { 1.0 })));
     let mut signs: Vec<_> = named.collect();
     for span in &meaning.spans {
         let printed = &segment.text[span.bytes.clone()];
         signs.extend(match &span.kind {
             SpanKind::Iban(iban) => only(&|country| iban.starts_with(&country.code)).map(|country| (country, 0.9)),
-            SpanKind::Email | SpanKind::Website => only(&|country| printed.rsplit('.').next() == Some(&country.domain)).map(|country| (country, 0.7)),
+            SpanKind::Email | SpanKind::Website => {
+                only(&|country| printed.rsplit('.').next() == Some(&country.domain)).map(|country| (country, 0.7))
+            }
             _ => None,
         });
     }
@@ -63,11 +69,19 @@ fn signs(text: &Text, at: At) -> Vec<(&'static Country, f32)> {
         let closes_address = next.is_empty() && segment.text.ends_with(&format!(", {word}"));
         let sign = if word.starts_with('+') {
             only(&|country| word.starts_with(&country.phone))
-        } else if word.len() <= 3 && word.bytes().all(|letter| letter.is_ascii_uppercase()) && index > 0 && (starts_postal_code || closes_address) {
+        } else if word.len() <= 3
+            && word.bytes().all(|letter| letter.is_ascii_uppercase())
+            && index > 0
+            && (starts_postal_code || closes_address)
+        {
             // "WA" is a state of two countries; their postal codes differ in length.
             let state_of = |country: &Country| country.states.iter().any(|state| state == word);
             only(&state_of).or_else(|| only(&|country| state_of(country) && country.month_first == (next.len() != 4)))
-        } else if next.len() == 3 && word.len() <= 4 && parse::shape(next) == "9a" && parse::shape(word).starts_with("a9") {
+        } else if next.len() == 3
+            && word.len() <= 4
+            && parse::shape(next) == "9a"
+            && parse::shape(word).starts_with("a9")
+        {
             only(&|country| country.code == "GB")
         } else if word.len() > 8 && parse::is_vat_number(word) {
             only(&|country| word.starts_with(&country.code))
@@ -84,11 +98,17 @@ pub fn day_first(text: &Text, whereabouts: &Whereabouts) -> Option<bool> {
     let country = whereabouts.issuer.filter(|country| country.code != "CA" || text.language != Some("en"));
     let by_currency = || {
         let mut signs = text.all().flat_map(|at| &text.meaning(at).spans).filter_map(|span| span.number()?.currency);
-        let uses = |code: &str| countries().iter().any(|country| country.currency == code && (country.month_first || country.code == "CA"));
+        let uses = |code: &str| {
+            countries().iter().any(|country| country.currency == code && (country.month_first || country.code == "CA"))
+        };
         signs.next().filter(|sign| !sign.iter().any(|code| uses(code))).map(|_| true)
     };
     by_terms(text)
-        .or(text.language.filter(|&language| language != "en").map(|_| true).filter(|_| country.is_none_or(|country| !country.month_first)))
+        .or(text
+            .language
+            .filter(|&language| language != "en")
+            .map(|_| true)
+            .filter(|_| country.is_none_or(|country| !country.month_first)))
         .or(country.map(|country| !country.month_first))
         .or_else(by_currency)
 }
@@ -96,10 +116,21 @@ pub fn day_first(text: &Text, whereabouts: &Whereabouts) -> Option<bool> {
 /// The one order in which the due date follows the issue date by the stated number of days, or follows it at all.
 fn by_terms(text: &Text) -> Option<bool> {
     let candidates = dates::find(text, None);
-    let labelled = |concepts: Concepts| candidates.iter().find(|date| !date.label_among(concepts).is_empty()).and_then(|date| dates::reading(text, date));
+    let labelled = |concepts: Concepts| {
+        candidates
+            .iter()
+            .find(|date| !date.label_among(concepts).is_empty())
+            .and_then(|date| dates::reading(text, date))
+    };
     let (issued, due) = (labelled(InvoiceDate.into()).or_else(|| labelled(Date.into()))?, labelled(DueDate.into())?);
-    let about_terms = text.front_and_back().map(|at| text.meaning(at)).filter(|meaning| meaning.concepts.has(Days) || meaning.folded.key.contains("net"));
-    let numbers = about_terms.flat_map(|meaning| (0..meaning.folded.tokens.len()).filter_map(|token| meaning.folded.word(token).parse::<rust_decimal::Decimal>().ok()?.to_i32()));
+    let about_terms = text
+        .front_and_back()
+        .map(|at| text.meaning(at))
+        .filter(|meaning| meaning.concepts.has(Days) || meaning.folded.key.contains("net"));
+    let numbers = about_terms.flat_map(|meaning| {
+        (0..meaning.folded.tokens.len())
+            .filter_map(|token| meaning.folded.word(token).parse::<rust_decimal::Decimal>().ok()?.to_i32())
+    });
     let stated: Vec<i32> = numbers.filter(|days| (5..=120).contains(days)).collect();
     let [day_first, month_first] = [true, false].map(|day_first| {
         let conventions = Conventions { day_first: Some(day_first), ..text.conventions };

@@ -17,20 +17,34 @@ struct Sighting {
 
 pub fn field(text: &Text, total: Option<&Candidate>, whereabouts: &Whereabouts, learned: Option<&str>) -> Field {
     let sightings = sightings(text, total);
-    let weight_of = |sign: CurrencySign| sightings.iter().filter(|other| other.sign == sign).map(|other| other.weight).sum::<f32>();
+    let weight_of =
+        |sign: CurrencySign| sightings.iter().filter(|other| other.sign == sign).map(|other| other.weight).sum::<f32>();
     let strongest = |holds: &dyn Fn(CurrencySign) -> bool| {
         let fitting = sightings.iter().filter(|sighting| holds(sighting.sign));
-        fitting.max_by(|a, b| (weight_of(a.sign), a.weight).partial_cmp(&(weight_of(b.sign), b.weight)).unwrap_or(std::cmp::Ordering::Equal))
+        fitting.max_by(|a, b| {
+            (weight_of(a.sign), a.weight)
+                .partial_cmp(&(weight_of(b.sign), b.weight))
+                .unwrap_or(std::cmp::Ordering::Equal)
+        })
     };
     let Some(main) = strongest(&|_| true) else {
-        let reason = if learned.is_some() { "Not printed; this issuer's usual currency" } else { "No currency is printed" };
-        return Field { value: learned.map(str::to_owned), confidence: 0.95, reason: reason.to_owned(), ..Field::default() };
+        let reason =
+            if learned.is_some() { "Not printed; this issuer's usual currency" } else { "No currency is printed" };
+        return Field {
+            value: learned.map(str::to_owned),
+            confidence: 0.95,
+            reason: reason.to_owned(),
+            ..Field::default()
+        };
     };
     let printed = text.printed(&main.mention);
     let spelled_out = strongest(&|sign| sign.len() == 1 && main.sign.contains(&sign[0]));
-    let of_country = |country: Option<&'static crate::parse::Country>| country.map(|country| country.currency.as_str()).filter(|code| main.sign.contains(code));
+    let of_country = |country: Option<&'static crate::parse::Country>| {
+        country.map(|country| country.currency.as_str()).filter(|code| main.sign.contains(code))
+    };
     let (code, confidence, reason) = if let Some(sighting) = spelled_out {
-        let rival = strongest(&|sign| !sign.contains(&sighting.sign[0])).filter(|rival| weight_of(rival.sign) * 1.5 > weight_of(main.sign));
+        let rival = strongest(&|sign| !sign.contains(&sighting.sign[0]))
+            .filter(|rival| weight_of(rival.sign) * 1.5 > weight_of(main.sign));
         match rival {
             Some(_) => (sighting.sign[0], 0.6, "Several currencies are printed".to_owned()),
             None => (sighting.sign[0], 0.995, format!("Printed as “{}”", text.printed(&sighting.mention))),
@@ -40,12 +54,24 @@ pub fn field(text: &Text, total: Option<&Candidate>, whereabouts: &Whereabouts, 
     } else if let Some(code) = of_country(whereabouts.issuer) {
         (code, 0.97, format!("“{printed}” from an issuer whose country uses {code}"))
     } else {
-        (of_country(whereabouts.addressee).unwrap_or(main.sign[0]), 0.7, format!("The sign in “{printed}” is used by several currencies"))
+        (
+            of_country(whereabouts.addressee).unwrap_or(main.sign[0]),
+            0.7,
+            format!("The sign in “{printed}” is used by several currencies"),
+        )
     };
-    let mut others: Vec<&str> = sightings.iter().flat_map(|sighting| sighting.sign.iter().take(4).copied()).filter(|&other| other != code).collect();
+    let mut others: Vec<&str> = sightings
+        .iter()
+        .flat_map(|sighting| sighting.sign.iter().take(4).copied())
+        .filter(|&other| other != code)
+        .collect();
     others.sort_unstable();
     others.dedup();
-    let runner_up = |other: &str| Alternative { value: other.to_owned(), confidence: (1.0 - confidence) / others.len() as f32, evidence: None };
+    let runner_up = |other: &str| Alternative {
+        value: other.to_owned(),
+        confidence: (1.0 - confidence) / others.len() as f32,
+        evidence: None,
+    };
     Field {
         value: Some(code.to_owned()),
         confidence,
@@ -58,28 +84,48 @@ pub fn field(text: &Text, total: Option<&Candidate>, whereabouts: &Whereabouts, 
 }
 
 fn sightings(text: &Text, total: Option<&Candidate>) -> Vec<Sighting> {
-    let is_by_total = |mention: &Mention| total.is_some_and(|total| total.mention.at.page == mention.at.page && text.rect(mention).overlap_y(total.evidence.place.rect) > 0.0);
+    let is_by_total = |mention: &Mention| {
+        total.is_some_and(|total| {
+            total.mention.at.page == mention.at.page && text.rect(mention).overlap_y(total.evidence.place.rect) > 0.0
+        })
+    };
     let mut sightings: Vec<Sighting> = Vec::new();
     for at in text.front_and_back() {
         let (segment, meaning) = (text.segment(at), text.meaning(at));
-        let on_amounts = meaning.spans.iter().filter_map(|span| Some((span.bytes.clone(), span.number()?.currency?, 1.0)));
+        let on_amounts =
+            meaning.spans.iter().filter_map(|span| Some((span.bytes.clone(), span.number()?.currency?, 1.0)));
         // On its own, a sign must be unmistakable: a symbol or a code in capitals, or beside a label for money.
         let in_label = meaning.concepts.meets(Concepts::AMOUNT_LABELS | Concepts::COLUMNS | Currency.into());
         let pieces = segment.text.split_inclusive([' ', '(', ')', '[', ']', '/', ':', ',']).scan(0, |start, piece| {
             *start += piece.len();
             Some((*start - piece.len(), piece.trim_end_matches([' ', '(', ')', '[', ']', '/', ':', ','])))
         });
-        let alone = pieces.filter(|(_, word)| word.len() <= 5 && (word.len() > 1 || *word == "$")).filter_map(|(start, word)| {
-            let plain = !word.contains(char::is_alphabetic) || word.len() == 3 && !word.contains(char::is_lowercase) && segment.words.len() <= 12;
-            let bytes = start..start + word.len();
-            let free = meaning.spans_in(&bytes).next().is_none() && (plain || in_label || segment.words.len() == 1);
-            Some((bytes, currency_sign(word).filter(|_| free)?, 0.7))
-        });
+        let alone = pieces.filter(|(_, word)| word.len() <= 5 && (word.len() > 1 || *word == "$")).filter_map(
+            |(start, word)| {
+                let plain = !word.contains(char::is_alphabetic)
+                    || word.len() == 3 && !word.contains(char::is_lowercase) && segment.words.len() <= 12;
+                let bytes = start..start + word.len();
+                let free = meaning.spans_in(&bytes).next().is_none() && (plain || in_label || segment.words.len() == 1);
+                Some((bytes, currency_sign(word).filter(|_| free)?, 0.7))
+            },
+        );
         for (bytes, sign, weight) in on_amounts.chain(alone) {
             let mention = Mention { at, bytes };
-            let labelled = weight < 1.0 && [Label::left_of(text, &mention), Label::above(text, &mention)].iter().flatten().any(|label| label.is(Currency.into()));
+            let labelled = weight < 1.0
+                && [Label::left_of(text, &mention), Label::above(text, &mention)]
+                    .iter()
+                    .flatten()
+                    .any(|label| label.is(Currency.into()));
             let is_total = total.is_some_and(|total| total.mention == mention);
-            let weight = if is_total { 30.0 } else if labelled { 12.0 } else if is_by_total(&mention) { 8.0 } else { weight };
+            let weight = if is_total {
+                30.0
+            } else if labelled {
+                12.0
+            } else if is_by_total(&mention) {
+                8.0
+            } else {
+                weight
+            };
             if weight > 1.0 || sightings.len() < 20 {
                 sightings.push(Sighting { sign, mention, weight });
             }

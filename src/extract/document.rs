@@ -26,14 +26,20 @@ impl<'a> Document<'a> {
         let mut fields = self.read(class, None);
         let issuer_marks = issuer::marks(&self.text, &fields);
         let profile = issuer::profile(&self.text, self.knowledge, class, &fields, &issuer_marks);
-        if let Some(learned) = profile.filter(|_| stated.is_none()).and_then(|profile| self.knowledge.class(&profile.class)) {
+        if let Some(learned) =
+            profile.filter(|_| stated.is_none()).and_then(|profile| self.knowledge.class(&profile.class))
+        {
             (class, doubt, confidence) = (learned, None, confidence.max(0.99));
         }
         if profile.is_some() {
             fields = self.read(class, profile);
         }
         let is_negative = fields.record.amount("total").is_some_and(|total| total.is_sign_negative());
-        if let Some(credit_note) = self.knowledge.class(Class::CREDIT_NOTE).filter(|_| stated.is_none() && class.name == Class::INVOICE && is_negative) {
+        if let Some(credit_note) = self
+            .knowledge
+            .class(Class::CREDIT_NOTE)
+            .filter(|_| stated.is_none() && class.name == Class::INVOICE && is_negative)
+        {
             class = credit_note;
             fields = self.read(class, profile);
         }
@@ -56,7 +62,9 @@ impl<'a> Document<'a> {
     /// The class, a finding if it is in doubt, and its probability.
     pub fn classify(&self) -> (&'a Class, Option<Finding>, f32) {
         let ranked = class::rank(self.judge, &self.text);
-        let class_named = |name: &str| self.knowledge.class(name).or_else(|| Class::built_in().iter().find(|class| class.name == name));
+        let class_named = |name: &str| {
+            self.knowledge.class(name).or_else(|| Class::built_in().iter().find(|class| class.name == name))
+        };
         let doubt = |message: String| Some(Finding::new(FindingCode::UncertainClass, &["class"], message));
         // A scan that nobody has read is likeliest an invoice, and can be keyed as one.
         let is_unread = self.text.pages.iter().all(|page| page.page.source == TextSource::Unread);
@@ -73,11 +81,19 @@ impl<'a> Document<'a> {
         let is_trade = class.is_built_in() && class.name != Class::OTHER;
         let hints = Hints { given: &[], learned: profile.map(|profile| &profile.columns) };
         let table = is_trade.then(|| table::find(&self.text, &hints, None)).flatten();
-        let reader = Reader { judge: self.judge, text: self.text, class, company: &self.knowledge.company, profile, table: table.as_ref() };
+        let reader = Reader {
+            judge: self.judge,
+            text: self.text,
+            class,
+            company: &self.knowledge.company,
+            profile,
+            table: table.as_ref(),
+        };
         let mut fields = if is_trade { reader.read() } else { reader.identify() };
         if let Some(table) = table {
             let record = &mut fields.record;
-            record.line_adjustments = table.line_adjustments.iter().map(|(id, amount)| (*id, amount.to_string())).collect();
+            record.line_adjustments =
+                table.line_adjustments.iter().map(|(id, amount)| (*id, amount.to_string())).collect();
             (record.columns, record.line_items) = (table.columns, table.items);
         }
         fields
@@ -87,7 +103,12 @@ impl<'a> Document<'a> {
 /// Issuers print credits with and without a minus; Vouch keeps them negative.
 pub fn give_credit_signs(record: &mut Record) {
     let set = |field: &mut Field, change: &dyn Fn(rust_decimal::Decimal) -> rust_decimal::Decimal| {
-        let changed = |text: &str| text.parse().ok().filter(|amount: &rust_decimal::Decimal| !amount.is_zero()).map(|amount| change(amount).to_string());
+        let changed = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|amount: &rust_decimal::Decimal| !amount.is_zero())
+                .map(|amount| change(amount).to_string())
+        };
         field.value = field.value.as_deref().and_then(changed).or(field.value.take());
         for other in &mut field.runners_up {
             other.value = changed(&other.value).unwrap_or(std::mem::take(&mut other.value));

@@ -7,7 +7,9 @@ use super::fields::Fields;
 use super::spots;
 use super::targets::{Pool, Target};
 use super::text::Text;
-use crate::model::{Alternative, Class, Embedded, Evidence, Field, FieldKind, Finding, FindingCode, LineItem, Origin, TextSource};
+use crate::model::{
+    Alternative, Class, Embedded, Evidence, Field, FieldKind, Finding, FindingCode, LineItem, Origin, TextSource,
+};
 use crate::parse;
 
 /// A reading of the page must be this sure to stand against the data.
@@ -19,29 +21,52 @@ pub fn merge(text: &Text, class: &Class, embedded: &Embedded, fields: &mut Field
     let Fields { record, candidates, .. } = fields;
     for spec in &class.fields {
         let (name, pool) = (spec.name.as_str(), Target::of(&class.name, &spec.name).map(|target| target.pool));
-        let Some(field) = record.fields.get_mut(name).filter(|_| pool.is_some() || spec.kind == FieldKind::Currency) else { continue };
+        let Some(field) = record.fields.get_mut(name).filter(|_| pool.is_some() || spec.kind == FieldKind::Currency)
+        else {
+            continue;
+        };
         let Some(value) = embedded.fields.get(name) else {
             if !has_own_page {
-                *field = Field { reason: "Not in the e-invoice".to_owned(), ..Field::certain(None, Origin::Embedded, None) };
+                *field =
+                    Field { reason: "Not in the e-invoice".to_owned(), ..Field::certain(None, Origin::Embedded, None) };
                 record.findings.retain(|finding| finding.fields != [name]);
             }
             continue;
         };
         let agrees = |other: &str| same(spec.kind, pool, value, other);
-        let of_kind = candidates.iter().filter(|(known, _)| Some(*known) == pool).flat_map(|(_, candidates)| candidates);
+        let of_kind =
+            candidates.iter().filter(|(known, _)| Some(*known) == pool).flat_map(|(_, candidates)| candidates);
         let agreeing = field.evidence.clone().filter(|_| field.value.as_deref().is_some_and(agrees));
-        let printed = agreeing.or_else(|| of_kind.into_iter().find(|candidate| reads_as(text, candidate, &agrees)).map(|candidate| candidate.evidence.clone()));
+        let printed = agreeing.or_else(|| {
+            of_kind
+                .into_iter()
+                .find(|candidate| reads_as(text, candidate, &agrees))
+                .map(|candidate| candidate.evidence.clone())
+        });
         let decides_payment = spec.required || matches!(name, "iban" | "currency" | "tax" | "due_date" | "amount_due");
         let differs = field.value.as_deref().is_some_and(|shown| !agrees(shown));
         // The data's total or account may be printed elsewhere too, and the page still ask for another.
-        let stands_against = printed.is_none() && (field.confidence >= CONTRADICTS || name == "iban") || name == "total" && field.confidence > 0.99;
-        if has_own_page && decides_payment && differs && stands_against && !(pool == Some(Pool::Names) && is_printed(text, value)) {
-            let message = format!("The page shows {} as the {}, but the e-invoice data says {value}", field.value.as_deref().unwrap_or_default(), spec.title().to_lowercase());
+        let stands_against = printed.is_none() && (field.confidence >= CONTRADICTS || name == "iban")
+            || name == "total" && field.confidence > 0.99;
+        if has_own_page
+            && decides_payment
+            && differs
+            && stands_against
+            && !(pool == Some(Pool::Names) && is_printed(text, value))
+        {
+            let message = format!(
+                "The page shows {} as the {}, but the e-invoice data says {value}",
+                field.value.as_deref().unwrap_or_default(),
+                spec.title().to_lowercase()
+            );
             field.runners_up.insert(0, Alternative { value: value.clone(), confidence: 0.5, evidence: printed });
             record.findings.push(Finding::new(FindingCode::EmbeddedMismatch, &[name], message));
         } else {
             let evidence = printed.or_else(|| locate(text, spec.kind, &agrees));
-            *field = Field { reason: "From the e-invoice data".to_owned(), ..Field::certain(Some(value.clone()), Origin::Embedded, evidence) };
+            *field = Field {
+                reason: "From the e-invoice data".to_owned(),
+                ..Field::certain(Some(value.clone()), Origin::Embedded, evidence)
+            };
             record.findings.retain(|finding| finding.fields != [name]);
         }
     }
@@ -50,7 +75,9 @@ pub fn merge(text: &Text, class: &Class, embedded: &Embedded, fields: &mut Field
         let item = |(index, cells): (usize, &indexmap::IndexMap<String, String>)| {
             let on_page = printed.get(index).filter(|_| printed.len() == embedded.line_items.len());
             let evidence = |column: &str| on_page?.cells.get(column)?.evidence.clone();
-            let cells = cells.iter().map(|(column, value)| (column.clone(), Field::certain(Some(value.clone()), Origin::Embedded, evidence(column))));
+            let cells = cells.iter().map(|(column, value)| {
+                (column.clone(), Field::certain(Some(value.clone()), Origin::Embedded, evidence(column)))
+            });
             LineItem { id: index as u32 + 1, cells: cells.collect() }
         };
         record.line_items = embedded.line_items.iter().enumerate().map(item).collect();
@@ -79,7 +106,11 @@ fn same(kind: FieldKind, pool: Option<Pool>, a: &str, b: &str) -> bool {
 /// The data settles which way a date reads.
 fn reads_as(text: &Text, candidate: &Candidate, agrees: &dyn Fn(&str) -> bool) -> bool {
     let date = super::candidates::dates::reading(text, candidate);
-    agrees(&candidate.value) || date.into_iter().flat_map(|date| date.swapped.into_iter().chain([date.date])).any(|date| agrees(&date.to_string()))
+    agrees(&candidate.value)
+        || date
+            .into_iter()
+            .flat_map(|date| date.swapped.into_iter().chain([date.date]))
+            .any(|date| agrees(&date.to_string()))
 }
 
 fn is_printed(text: &Text, name: &str) -> bool {
@@ -88,9 +119,13 @@ fn is_printed(text: &Text, name: &str) -> bool {
 }
 
 fn locate(text: &Text, kind: FieldKind, agrees: &dyn Fn(&str) -> bool) -> Option<Evidence> {
-    let whole = text.front_and_back().find(|&at| agrees(&text.segment(at).text)).map(|at| text.evidence(&text.whole(at)));
+    let whole =
+        text.front_and_back().find(|&at| agrees(&text.segment(at).text)).map(|at| text.evidence(&text.whole(at)));
     whole.or_else(|| {
-        let mut values = text.front_and_back().filter(|_| kind.is_numeric()).flat_map(|at| spots::values_in(text, &text.whole(at), kind));
+        let mut values = text
+            .front_and_back()
+            .filter(|_| kind.is_numeric())
+            .flat_map(|at| spots::values_in(text, &text.whole(at), kind));
         values.find(|candidate| agrees(&candidate.value)).map(|candidate| candidate.evidence)
     })
 }

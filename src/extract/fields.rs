@@ -45,9 +45,14 @@ impl Reader<'_> {
         let (parties, party_keys) = self.read_parties(&names, &mut record.fields);
         let whereabouts = Whereabouts::of(&self.text, &parties);
         let learned_order = self.profile.and_then(|profile| profile.day_first);
-        let has_two_readings = self.text.front_and_back().flat_map(|at| &self.text.meaning(at).spans).any(|span| span.date().is_some_and(|date| date.swapped.is_some()));
+        let has_two_readings = self
+            .text
+            .front_and_back()
+            .flat_map(|at| &self.text.meaning(at).spans)
+            .any(|span| span.date().is_some_and(|date| date.swapped.is_some()));
         let day_first = self.text.conventions.day_first.or(learned_order);
-        self.text.conventions.day_first = day_first.or_else(|| has_two_readings.then(|| country::day_first(&self.text, &whereabouts)).flatten());
+        self.text.conventions.day_first =
+            day_first.or_else(|| has_two_readings.then(|| country::day_first(&self.text, &whereabouts)).flatten());
         record.conventions = self.text.conventions;
 
         let text = &self.text;
@@ -64,37 +69,52 @@ impl Reader<'_> {
             (Pool::PaymentMethods, &|| payment::methods(text)),
             (Pool::Terms, &|| payment::terms(text)),
         ];
-        let mut candidates: Vec<_> = pools.into_iter().filter(|&(pool, _)| wanted(pool)).map(|(pool, find)| (pool, find())).collect();
+        let mut candidates: Vec<_> =
+            pools.into_iter().filter(|&(pool, _)| wanted(pool)).map(|(pool, find)| (pool, find())).collect();
         candidates.push((Pool::Identifiers, identifiers));
         for (pool, candidates) in &candidates {
             self.read_pool(*pool, candidates, &mut record);
         }
         candidates.extend([(Pool::Amounts, amounts), (Pool::Names, names)]);
         let mut found = std::mem::take(&mut record.fields);
-        record.fields = self.class.fields.iter().map(|spec| (spec.name.clone(), found.swap_remove(&spec.name).unwrap_or_default())).collect();
+        record.fields = self
+            .class
+            .fields
+            .iter()
+            .map(|spec| (spec.name.clone(), found.swap_remove(&spec.name).unwrap_or_default()))
+            .collect();
         Fields { record, candidates, party_keys }
     }
 
     /// Only what tells the issuer, for a class that has no built-in fields.
     pub fn identify(self) -> Fields {
         let fields = self.class.fields.iter().map(|spec| (spec.name.clone(), Field::default())).collect();
-        let record = Record { class: self.class.name.clone(), fields, conventions: self.text.conventions, ..Record::default() };
+        let record =
+            Record { class: self.class.name.clone(), fields, conventions: self.text.conventions, ..Record::default() };
         let first_page = Text { pages: &self.text.pages[..self.text.pages.len().min(1)], ..self.text };
         let names = names::find(&first_page, None);
         let target = Target::of(Class::INVOICE, "vendor_name");
-        let ranking = target.map(|target| ranker::rank(&Judge::fitted(), &first_page, "issuer", &target, &names, &|_| 0.0));
-        let party_keys = ranking.iter().flatten().filter_map(|choice| choice.candidate).map(|name| name.same.clone()).collect();
+        let ranking =
+            target.map(|target| ranker::rank(&Judge::fitted(), &first_page, "issuer", &target, &names, &|_| 0.0));
+        let party_keys =
+            ranking.iter().flatten().filter_map(|choice| choice.candidate).map(|name| name.same.clone()).collect();
         Fields { record, candidates: vec![(Pool::Names, names)], party_keys }
     }
 
     fn targets(&self) -> impl Iterator<Item = (&str, Target)> {
-        self.class.fields.iter().filter_map(|spec| Some((spec.name.as_str(), Target::of(&self.class.name, &spec.name)?)))
+        self.class
+            .fields
+            .iter()
+            .filter_map(|spec| Some((spec.name.as_str(), Target::of(&self.class.name, &spec.name)?)))
     }
 
     /// A field's candidates: those of its kind, and any other at the spot that the profile learned.
     fn with_learned<'c>(&self, name: &str, candidates: &'c [Candidate]) -> Cow<'c, [Candidate]> {
         let spot = self.profile.and_then(|profile| profile.spots.get(name)?.as_ref());
-        match spot.zip(self.class.field(name)).map(|(spot, spec)| spots::missing_at(&self.text, spot, spec.kind, candidates)) {
+        match spot
+            .zip(self.class.field(name))
+            .map(|(spot, spec)| spots::missing_at(&self.text, spot, spec.kind, candidates))
+        {
             Some(more) if !more.is_empty() => Cow::Owned([candidates, &more].concat()),
             _ => Cow::Borrowed(candidates),
         }
@@ -106,7 +126,9 @@ impl Reader<'_> {
 
     fn rank<'c>(&self, name: &str, candidates: &'c [Candidate]) -> Ranking<'c> {
         // A receipt has no buyer field, but knowing the buyer keeps it from being taken for the shop.
-        let Some(target) = Target::of(&self.class.name, name).or_else(|| Target::of(Class::INVOICE, name).filter(|_| name == "buyer_name")) else {
+        let Some(target) = Target::of(&self.class.name, name)
+            .or_else(|| Target::of(Class::INVOICE, name).filter(|_| name == "buyer_name"))
+        else {
             return vec![ranker::Choice { candidate: None, probability: 1.0 }];
         };
         let is_own = |candidate: &Candidate| match target.pool {
@@ -115,13 +137,16 @@ impl Reader<'_> {
             _ => false,
         };
         let own_company = if name.starts_with("buyer") { OWN_COMPANY / 2.0 } else { -OWN_COMPANY };
-        let bonus = |candidate: Option<&Candidate>| self.learned_bonus(name, candidate) + own_company * f32::from(candidate.is_some_and(is_own));
+        let bonus = |candidate: Option<&Candidate>| {
+            self.learned_bonus(name, candidate) + own_company * f32::from(candidate.is_some_and(is_own))
+        };
         ranker::rank(self.judge, &self.text, name, &target, candidates, &bonus)
     }
 
     fn verdict(&self, name: &str, ranking: &Ranking, agreement: Agreement) -> Field {
         let as_learned = self.learned_bonus(name, ranking[0].candidate) > 0.0;
-        Verdict { name, target: Target::of(&self.class.name, name), ranking, agreement, as_learned }.field(self.judge, &self.text)
+        Verdict { name, target: Target::of(&self.class.name, name), ranking, agreement, as_learned }
+            .field(self.judge, &self.text)
     }
 
     fn read_parties(&self, names: &[Candidate], fields: &mut IndexMap<String, Field>) -> (Parties, Vec<String>) {
@@ -130,37 +155,54 @@ impl Reader<'_> {
         let (mut party, mut buyer) = (self.rank(party_field, &pools[0]), self.rank("buyer_name", &pools[1]));
         choose_together(&mut [&mut party, &mut buyer], &|picks| match (picks[0], picks[1]) {
             (Some(party), Some(buyer)) if names::are_related(&party.same, &buyer.same) => -4.0,
-            (Some(party), Some(buyer)) if self.text.share_a_block(party.mention.at, buyer.mention.at) && party.mention.at.segment.abs_diff(buyer.mention.at.segment) <= 3 => -1.0,
+            (Some(party), Some(buyer))
+                if self.text.share_a_block(party.mention.at, buyer.mention.at)
+                    && party.mention.at.segment.abs_diff(buyer.mention.at.segment) <= 3 =>
+            {
+                -1.0
+            }
             _ => 0.0,
         });
         let mentions = |ranking: &Ranking| {
             let chosen = ranking[0].candidate.map(|chosen| chosen.same.as_str());
-            let same = names.iter().filter(|name| chosen.is_some_and(|chosen| name.same == chosen || name.same.len() > 3 && chosen.starts_with(&name.same)));
+            let same = names.iter().filter(|name| {
+                chosen
+                    .is_some_and(|chosen| name.same == chosen || name.same.len() > 3 && chosen.starts_with(&name.same))
+            });
             same.map(|name| name.mention.clone()).collect()
         };
         for (name, ranking) in [(party_field, &party), ("buyer_name", &buyer)] {
             let mut field = self.verdict(name, ranking, Agreement::Untested);
             // Of the ways a name is printed, the one with its legal form is the proper one.
-            let same = names.iter().filter(|other| ranking[0].candidate.is_some_and(|chosen| chosen.same == other.same && !chosen.features.has("legal_form")));
+            let same = names.iter().filter(|other| {
+                ranking[0]
+                    .candidate
+                    .is_some_and(|chosen| chosen.same == other.same && !chosen.features.has("legal_form"))
+            });
             if let Some(fullest) = same.into_iter().find(|other| other.features.has("legal_form")) {
                 (field.value, field.evidence) = (Some(fullest.value.clone()), Some(fullest.evidence.clone()));
             }
             fields.insert(name.to_owned(), field);
         }
         let keys = party.iter().filter_map(|choice| choice.candidate).map(|name| name.same.clone()).collect();
-        let (issuer, addressee) = if self.class.name == Class::PURCHASE_ORDER { (&buyer, &party) } else { (&party, &buyer) };
+        let (issuer, addressee) =
+            if self.class.name == Class::PURCHASE_ORDER { (&buyer, &party) } else { (&party, &buyer) };
         (Parties { issuer: mentions(issuer), addressee: mentions(addressee) }, keys)
     }
 
     fn read_amounts(&self, amounts: &[Candidate], whereabouts: &Whereabouts, record: &mut Record) {
         let with_tax_sums = taxes::with_sums(&self.text, amounts);
-        let pools = totals::FIELDS.map(|name| self.with_learned(name, if name == "tax" { &with_tax_sums } else { amounts }));
-        let mut rankings: Vec<Ranking> = totals::FIELDS.iter().zip(&pools).map(|(name, pool)| self.rank(name, pool)).collect();
+        let pools =
+            totals::FIELDS.map(|name| self.with_learned(name, if name == "tax" { &with_tax_sums } else { amounts }));
+        let mut rankings: Vec<Ranking> =
+            totals::FIELDS.iter().zip(&pools).map(|(name, pool)| self.rank(name, pool)).collect();
         let totals = Totals { text: &self.text, amounts, lines: self.table.and_then(ItemTable::sum) };
         totals.choose(&mut rankings.iter_mut().collect::<Vec<_>>());
         let picks: Vec<Option<&Candidate>> = rankings.iter().map(|ranking| ranking[0].candidate).collect();
         let agreement = totals.agreement(&picks);
-        for (name, ranking) in totals::FIELDS.into_iter().zip(&rankings).filter(|(name, _)| self.class.field(name).is_some()) {
+        for (name, ranking) in
+            totals::FIELDS.into_iter().zip(&rankings).filter(|(name, _)| self.class.field(name).is_some())
+        {
             let mut field = self.verdict(name, ranking, agreement);
             if name == "discount" {
                 field.value = field.amount().map(|discount| discount.abs().to_string());
@@ -169,27 +211,42 @@ impl Reader<'_> {
         }
         self.read_pool(Pool::Amounts, amounts, record);
         record.adjustments = totals.kept_adjustments(&picks);
-        record.tax_parts = picks[2].filter(|tax| tax.amount != Decimal::ZERO).map(|tax| totals.tax_parts(tax)).unwrap_or_default();
+        record.tax_parts =
+            picks[2].filter(|tax| tax.amount != Decimal::ZERO).map(|tax| totals.tax_parts(tax)).unwrap_or_default();
         let learned = self.profile.and_then(|profile| profile.currency.as_deref());
         record.fields.insert("currency".to_owned(), currency::field(&self.text, picks[0], whereabouts, learned));
     }
 
     /// The fields still open that draw on one kind of candidate. No two of them take the same mention.
     fn read_pool(&self, pool: Pool, candidates: &[Candidate], record: &mut Record) {
-        let names: Vec<&str> = self.targets().filter(|(name, target)| target.pool == pool && !record.fields.contains_key(*name)).map(|(name, _)| name).collect();
+        let names: Vec<&str> = self
+            .targets()
+            .filter(|(name, target)| target.pool == pool && !record.fields.contains_key(*name))
+            .map(|(name, _)| name)
+            .collect();
         let pools: Vec<_> = names.iter().map(|name| self.with_learned(name, candidates)).collect();
         let mut rankings: Vec<Ranking> = names.iter().zip(&pools).map(|(name, pool)| self.rank(name, pool)).collect();
         if names.len() > 1 {
-            let clash = |a: &Candidate, b: &Candidate| if pool == Pool::Dates { a.mention == b.mention } else { a.same == b.same };
+            let clash = |a: &Candidate, b: &Candidate| {
+                if pool == Pool::Dates { a.mention == b.mention } else { a.same == b.same }
+            };
             choose_together(&mut rankings.iter_mut().collect::<Vec<_>>(), &|picks| {
                 let picks: Vec<&Candidate> = picks.iter().flatten().copied().collect();
-                -3.0 * (1..picks.len()).filter(|&index| picks[..index].iter().any(|other| clash(other, picks[index]))).count() as f32
+                -3.0 * (1..picks.len())
+                    .filter(|&index| picks[..index].iter().any(|other| clash(other, picks[index])))
+                    .count() as f32
             });
         }
         for (name, ranking) in names.into_iter().zip(&rankings) {
             let mut field = self.verdict(name, ranking, Agreement::Untested);
-            let date = ranking[0].candidate.filter(|_| pool == Pool::Dates).and_then(|candidate| dates::reading(&self.text, candidate));
-            if let Some((date, swapped)) = date.filter(|date| date.is_ambiguous(self.text.conventions)).and_then(|date| Some((date.date, date.swapped?))) {
+            let date = ranking[0]
+                .candidate
+                .filter(|_| pool == Pool::Dates)
+                .and_then(|candidate| dates::reading(&self.text, candidate));
+            if let Some((date, swapped)) = date
+                .filter(|date| date.is_ambiguous(self.text.conventions))
+                .and_then(|date| Some((date.date, date.swapped?)))
+            {
                 record.findings.push(ambiguous_date(name, &mut field, date, swapped));
             }
             record.fields.insert(name.to_owned(), field);
@@ -203,6 +260,9 @@ pub fn ambiguous_date(name: &str, field: &mut Field, date: jiff::civil::Date, sw
     field.reason = format!("“{printed}” can be {} or {}", date.strftime("%-d %B %Y"), swapped.strftime("%-d %B %Y"));
     field.confidence /= 2.0;
     field.needs_review = true;
-    field.runners_up.insert(0, Alternative { value: swapped.to_string(), confidence: field.confidence, evidence: field.evidence.clone() });
+    field.runners_up.insert(
+        0,
+        Alternative { value: swapped.to_string(), confidence: field.confidence, evidence: field.evidence.clone() },
+    );
     Finding::new(FindingCode::AmbiguousDate, &[name], field.reason.clone())
 }

@@ -22,7 +22,9 @@ pub fn domain_mark(domain: &str) -> String {
 
 /// Everything on the page that may identify the issuer.
 pub fn marks(text: &Text, fields: &Fields) -> Vec<String> {
-    let of_pool = |pool: Pool| fields.candidates.iter().filter(move |(known, _)| *known == pool).flat_map(|(_, candidates)| candidates);
+    let of_pool = |pool: Pool| {
+        fields.candidates.iter().filter(move |(known, _)| *known == pool).flat_map(|(_, candidates)| candidates)
+    };
     let names = fields.party_keys.iter().map(|key| name_mark(key));
     let tax_ids = of_pool(Pool::TaxIds).take(3).map(|id| tax_id_mark(&id.value));
     let domains = names::domains(text).into_iter().take(4).map(|domain| domain_mark(&domain));
@@ -33,7 +35,13 @@ pub fn marks(text: &Text, fields: &Fields) -> Vec<String> {
 }
 
 /// The profile of the document's issuer, given what was read without one.
-pub fn profile<'a>(text: &Text, knowledge: &'a Knowledge, class: &Class, fields: &Fields, marks: &[String]) -> Option<&'a Profile> {
+pub fn profile<'a>(
+    text: &Text,
+    knowledge: &'a Knowledge,
+    class: &Class,
+    fields: &Fields,
+    marks: &[String],
+) -> Option<&'a Profile> {
     let record = &fields.record;
     let party = class.party_field().and_then(|spec| record.fields.get(&spec.name));
     let party_mark = party.and_then(|field| field.value.as_deref()).map(|name| name_mark(&parse::name_key(name)));
@@ -47,22 +55,43 @@ pub fn profile<'a>(text: &Text, knowledge: &'a Knowledge, class: &Class, fields:
         // A name that is merely mentioned, such as a bank's or a carrier's, must stand where the issuer's did.
         let spot = ["vendor_name", "merchant_name"].iter().find_map(|name| profile.spots.get(*name)?.as_ref());
         let mut names = fields.candidates.iter().filter(|(pool, _)| *pool == Pool::Names).flat_map(|(_, names)| names);
-        let in_its_spot = spot.is_some_and(|spot| names.any(|name| profile.keys.contains(&name_mark(&name.same)) && spots::fit(text, spot, name) > 0.0));
-        let by_domain = profile.keys.iter().any(|key| key.starts_with("web:") && marks.contains(key)) && party.is_none_or(|party| party.needs_review || party.value.is_none());
+        let in_its_spot = spot.is_some_and(|spot| {
+            names.any(|name| profile.keys.contains(&name_mark(&name.same)) && spots::fit(text, spot, name) > 0.0)
+        });
+        let by_domain = profile.keys.iter().any(|key| key.starts_with("web:") && marks.contains(key))
+            && party.is_none_or(|party| party.needs_review || party.value.is_none());
         has(&party_mark) || has(&tax_id) || in_its_spot || by_domain
     };
     let known = marks.iter().flat_map(|mark| knowledge.profiles_with(mark));
-    known.filter(|profile| profile.proposed_class == class.name || profile.class == class.name).filter(is_issuer).max_by_key(|profile| (profile.proposed_class == class.name, profile.documents))
+    known
+        .filter(|profile| profile.proposed_class == class.name || profile.class == class.name)
+        .filter(is_issuer)
+        .max_by_key(|profile| (profile.proposed_class == class.name, profile.documents))
 }
 
 /// Gives the party its proper name, and typed-only fields the issuer's usual values.
 pub fn apply(profile: &Profile, class: &Class, fields: &mut indexmap::IndexMap<String, Field>) {
     if let Some(party) = class.party_field().and_then(|spec| fields.get_mut(&spec.name)) {
-        let is_printed = party.value.as_deref().is_some_and(|name| profile.keys.contains(&name_mark(&parse::name_key(name))));
+        let is_printed =
+            party.value.as_deref().is_some_and(|name| profile.keys.contains(&name_mark(&parse::name_key(name))));
         let evidence = party.evidence.take().filter(|_| is_printed);
-        *party = Field { value: Some(profile.issuer.clone()), confidence: 0.995, evidence, reason: "As approved for this issuer".to_owned(), ..Field::default() };
+        *party = Field {
+            value: Some(profile.issuer.clone()),
+            confidence: 0.995,
+            evidence,
+            reason: "As approved for this issuer".to_owned(),
+            ..Field::default()
+        };
     }
     for (name, value) in profile.defaults.iter().filter(|(name, _)| class.field(name).is_some_and(|spec| spec.manual)) {
-        fields.insert(name.clone(), Field { value: Some(value.clone()), confidence: 0.95, reason: "This issuer's usual value".to_owned(), ..Field::default() });
+        fields.insert(
+            name.clone(),
+            Field {
+                value: Some(value.clone()),
+                confidence: 0.95,
+                reason: "This issuer's usual value".to_owned(),
+                ..Field::default()
+            },
+        );
     }
 }

@@ -20,7 +20,11 @@ const COMBINATIONS: &[(&[Concept], &[Concept], Concept)] = &[
     (&[Number], &[Buyer], CustomerNumber),
     (&[Number], &[Contact], Contact),
     (&[Number], &[Registration], Registration),
-    (&[Number], &[Vendor, Shipping, QuoteTitle, DeliveryNoteTitle, OrderConfirmationTitle, OtherDocumentTitle], OtherNumber),
+    (
+        &[Number],
+        &[Vendor, Shipping, QuoteTitle, DeliveryNoteTitle, OrderConfirmationTitle, OtherDocumentTitle],
+        OtherNumber,
+    ),
     (&[Date], &[DueDate], DueDate),
     (&[Date], &[InvoiceTitle, CreditNoteTitle, ReceiptTitle], InvoiceDate),
     (&[Date], &[PurchaseOrderTitle, PoNumber], OrderDate),
@@ -64,30 +68,41 @@ impl Label {
     pub fn of(text: &Text, mention: Mention) -> Option<Self> {
         let meaning = text.meaning(mention.at);
         let printed = &text.segment(mention.at).text;
-        let naming = Concepts::TITLES | Concepts::LABELS | Concepts::COLUMNS | Concepts::of(&[MeansOfPayment, PaidMark]);
-        let phrases: Vec<&Phrase> = meaning.phrases_in(&mention.bytes).filter(|phrase| phrase.concepts.meets(naming)).collect();
+        let naming =
+            Concepts::TITLES | Concepts::LABELS | Concepts::COLUMNS | Concepts::of(&[MeansOfPayment, PaidMark]);
+        let phrases: Vec<&Phrase> =
+            meaning.phrases_in(&mention.bytes).filter(|phrase| phrase.concepts.meets(naming)).collect();
         let covering = |token: usize| phrases.iter().find(|phrase| phrase.tokens.contains(&token));
-        let all_words = meaning.folded.tokens_in(&mention.bytes).filter(|&token| is_word(meaning, printed, token) || covering(token).is_some());
+        let all_words = meaning
+            .folded
+            .tokens_in(&mention.bytes)
+            .filter(|&token| is_word(meaning, printed, token) || covering(token).is_some());
         let all_words: Vec<usize> = all_words.collect();
         let is_aside = |token: usize| {
             let before = &printed[mention.bytes.start..meaning.folded.tokens[token].text.start];
-            let filler = meaning.phrases.iter().any(|phrase| phrase.tokens.start == token && phrase.concepts.has_any(&[CommonWord, CopyMark]));
+            let filler = meaning
+                .phrases
+                .iter()
+                .any(|phrase| phrase.tokens.start == token && phrase.concepts.has_any(&[CommonWord, CopyMark]));
             // The other half of a label in two scripts, too.
             filler || before.rfind('(') > before.rfind(')') || !meaning.folded.word(token).is_ascii()
         };
-        let words: Vec<usize> = all_words.iter().copied().filter(|&token| covering(token).is_some() || !is_aside(token)).collect();
+        let words: Vec<usize> =
+            all_words.iter().copied().filter(|&token| covering(token).is_some() || !is_aside(token)).collect();
         let known = |token: Option<&usize>| token.is_some_and(|&token| covering(token).is_some());
         let sentence = all_words.len() > LONGEST_LABEL;
-        let fit = if words.iter().all(|&token| covering(token).is_some_and(|phrase| !phrase.partial)) && !words.is_empty() {
-            Fit::Whole
-        } else if known(words.last()) {
-            Fit::End
-        } else if known(words.first()) && !sentence {
-            Fit::Start
-        } else {
-            Fit::Inside
-        };
-        let last_unknown = words.iter().rfind(|&&token| covering(token).is_none()).filter(|_| sentence && fit == Fit::End);
+        let fit =
+            if words.iter().all(|&token| covering(token).is_some_and(|phrase| !phrase.partial)) && !words.is_empty() {
+                Fit::Whole
+            } else if known(words.last()) {
+                Fit::End
+            } else if known(words.first()) && !sentence {
+                Fit::Start
+            } else {
+                Fit::Inside
+            };
+        let last_unknown =
+            words.iter().rfind(|&&token| covering(token).is_none()).filter(|_| sentence && fit == Fit::End);
         let counted = phrases.iter().filter(|phrase| last_unknown.is_none_or(|&token| phrase.tokens.start > token));
         let concepts = combined(&counted.map(|phrase| phrase.concepts & naming).collect::<Vec<_>>());
         (!all_words.is_empty()).then_some(Self { mention, concepts, fit, remote: false })
@@ -97,9 +112,12 @@ impl Label {
     pub fn left_of(text: &Text, value: &Mention) -> Option<Self> {
         let before = Mention { at: value.at, bytes: 0..value.bytes.start };
         let mut remote = false;
-        for mention in [before].into_iter().chain(text.walk(value.at, |segment| segment.left).take(5).map(|at| text.whole(at))) {
+        for mention in
+            [before].into_iter().chain(text.walk(value.at, |segment| segment.left).take(5).map(|at| text.whole(at)))
+        {
             let figure_end = last_figure_end(text, &mention);
-            let after_figures = Self::of(text, Mention { bytes: figure_end.unwrap_or(0)..mention.bytes.end, at: mention.at });
+            let after_figures =
+                Self::of(text, Mention { bytes: figure_end.unwrap_or(0)..mention.bytes.end, at: mention.at });
             if figure_end.is_none() || after_figures.as_ref().is_some_and(|label| !label.concepts.is_empty()) {
                 if let Some(label) = after_figures {
                     return Some(Self { remote, ..label });
@@ -122,11 +140,14 @@ impl Label {
         let mut lower = text.segment(value.at);
         for (steps, at) in text.walk(value.at, |segment| segment.above).take(6).enumerate() {
             let upper = text.segment(at);
-            if lower.rect.top - upper.rect.bottom > 2.4 * lower.size.max(upper.size) || upper.rect.overlap_x(rect) < -upper.size {
+            if lower.rect.top - upper.rect.bottom > 2.4 * lower.size.max(upper.size)
+                || upper.rect.overlap_x(rect) < -upper.size
+            {
                 return None;
             }
             if let Some(label) = Self::of(text, Mention { at, bytes: bytes_over(text, at, value) }) {
-                let has_own_value = last_figure_end(text, &label.mention).is_some() || text.printed(&label.mention).contains(": ");
+                let has_own_value =
+                    last_figure_end(text, &label.mention).is_some() || text.printed(&label.mention).contains(": ");
                 let label = Self::wrapped(text, &label).unwrap_or(label);
                 return Some(Self { remote: steps > 0 || has_own_value, ..label });
             }
@@ -139,7 +160,8 @@ impl Label {
     fn wrapped(text: &Text, lower: &Self) -> Option<Self> {
         let at = text.walk(lower.mention.at, |segment| segment.above).next()?;
         let (upper, segment) = (text.segment(at), text.segment(lower.mention.at));
-        let tight = segment.rect.top - upper.rect.bottom < 0.4 * segment.size && (upper.size - segment.size).abs() < 0.5;
+        let tight =
+            segment.rect.top - upper.rect.bottom < 0.4 * segment.size && (upper.size - segment.size).abs() < 0.5;
         let key = format!("{}{}", text.meaning(at).folded.key, text.meaning(lower.mention.at).folded.key);
         let concepts = crate::parse::Vocabulary::get().meaning(&key) & Concepts::LABELS;
         (tight && !concepts.is_empty()).then(|| Self { concepts, fit: Fit::Whole, ..lower.clone() })
@@ -153,7 +175,10 @@ impl Label {
     /// Its words without figures, folded: the same on each of an issuer's documents.
     pub fn key(&self, text: &Text) -> String {
         let folded = &text.meaning(self.mention.at).folded;
-        let words = folded.tokens_in(&self.mention.bytes).filter(|&token| !folded.tokens[token].digits).map(|token| folded.word(token));
+        let words = folded
+            .tokens_in(&self.mention.bytes)
+            .filter(|&token| !folded.tokens[token].digits)
+            .map(|token| folded.word(token));
         let words: Vec<&str> = words.filter(|word| crate::parse::Vocabulary::get().month(word).is_none()).collect();
         words[words.len().saturating_sub(LONGEST_LABEL)..].join(" ")
     }
@@ -180,13 +205,16 @@ fn combined(phrases: &[Concepts]) -> Concepts {
 fn is_word(meaning: &Meaning, printed: &str, token: usize) -> bool {
     let bytes = &meaning.folded.tokens[token].text;
     let in_value = meaning.spans_in(bytes).any(|span| span.number().is_some() || span.date().is_some());
-    !meaning.folded.tokens[token].digits && !in_value && (bytes.len() > 3 || currency_sign(&printed[bytes.clone()]).is_none())
+    !meaning.folded.tokens[token].digits
+        && !in_value
+        && (bytes.len() > 3 || currency_sign(&printed[bytes.clone()]).is_none())
 }
 
 /// Where the last word with a digit ends, leaving aside rates and remarks in brackets.
 fn last_figure_end(text: &Text, mention: &Mention) -> Option<usize> {
     let (segment, meaning) = (text.segment(mention.at), text.meaning(mention.at));
-    let mut digits = meaning.folded.tokens[meaning.folded.tokens_in(&mention.bytes)].iter().filter(|token| token.digits);
+    let mut digits =
+        meaning.folded.tokens[meaning.folded.tokens_in(&mention.bytes)].iter().filter(|token| token.digits);
     let figure = digits.rfind(|token| {
         let before = &segment.text[..token.text.start];
         let is_rate = meaning.spans_in(&token.text).any(|span| span.number().is_some_and(|number| number.percent));
@@ -200,11 +228,17 @@ fn last_figure_end(text: &Text, mention: &Mention) -> Option<usize> {
 /// Where a row of labels ran together into one segment, the label that stands over `value`.
 fn bytes_over(text: &Text, at: At, value: &Mention) -> Range<usize> {
     let (segment, meaning, rect) = (text.segment(at), text.meaning(at), text.rect(value));
-    let labels = meaning.phrases.iter().filter(|phrase| phrase.concepts.meets(Concepts::LABELS)).map(|phrase| meaning.bytes_of(phrase));
-    let serves_others = [text.segment(value.at).left, text.segment(value.at).right].into_iter().flatten().any(|other| {
-        text.segment(At { segment: other, ..at }).above == Some(at.segment)
-    });
+    let labels = meaning
+        .phrases
+        .iter()
+        .filter(|phrase| phrase.concepts.meets(Concepts::LABELS))
+        .map(|phrase| meaning.bytes_of(phrase));
+    let serves_others = [text.segment(value.at).left, text.segment(value.at).right]
+        .into_iter()
+        .flatten()
+        .any(|other| text.segment(At { segment: other, ..at }).above == Some(at.segment));
     let overlap = |bytes: &Range<usize>| segment.rect_of(bytes).overlap_x(rect);
-    let nearest = labels.filter(|bytes| serves_others && overlap(bytes) > 0.0).max_by(|a, b| overlap(a).total_cmp(&overlap(b)));
+    let nearest =
+        labels.filter(|bytes| serves_others && overlap(bytes) > 0.0).max_by(|a, b| overlap(a).total_cmp(&overlap(b)));
     nearest.unwrap_or(0..segment.text.len())
 }

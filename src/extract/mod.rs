@@ -22,7 +22,7 @@ mod trust;
 mod weights;
 
 pub use teaching::{Observation, observe};
-pub use weights::{Answer, Weights};
+pub use weights::{Answer, Weights, softmax};
 
 use self::document::Document;
 use self::table::Hints;
@@ -40,7 +40,8 @@ pub fn documents(reading: &Reading, knowledge: &Knowledge) -> Vec<(PageRange, Pr
     let embedded = reading.embedded.as_ref();
     let ranges = if embedded.is_some() { std::iter::once(0..pages.len()).collect() } else { split::documents(&pages) };
     let propose = |range: std::ops::Range<usize>| {
-        let document = Document { judge: &Judge::fitted(), text: Text::new(&pages[range.clone()]), embedded, knowledge };
+        let document =
+            Document { judge: &Judge::fitted(), text: Text::new(&pages[range.clone()]), embedded, knowledge };
         (PageRange { first: range.start as u32 + 1, last: range.end as u32 }, document.propose(None))
     };
     ranges.into_iter().map(propose).collect()
@@ -53,7 +54,12 @@ pub fn document(pages: &[Page], embedded: Option<&Embedded>, knowledge: &Knowled
 }
 
 /// A document as some weights read it, with every answer that they scored: what fitting works from.
-pub fn trial(pages: &[Page], knowledge: &Knowledge, class: Option<&Class>, weights: &Weights) -> (Proposal, Vec<Answer>) {
+pub fn trial(
+    pages: &[Page],
+    knowledge: &Knowledge,
+    class: Option<&Class>,
+    weights: &Weights,
+) -> (Proposal, Vec<Answer>) {
     let pages = PageText::all(pages);
     let judge = Judge::keeping_minutes(weights);
     let document = Document { judge: &judge, text: Text::new(&pages), embedded: None, knowledge };
@@ -70,14 +76,28 @@ pub fn explain(pages: &[Page], knowledge: &Knowledge, class: &Class) -> Vec<Scor
     let (_, answers) = trial(pages, &unaided, Some(class), Weights::fitted());
     let of_field = |answers: &[Answer]| {
         let mut probabilities: Vec<f32> = answers.iter().map(|answer| answer.score).collect();
-        weights::softmax(&mut probabilities);
+        softmax(&mut probabilities);
         let scored = |(answer, probability): (&Answer, f32)| {
-            let terms = answer.terms.iter().map(|(head, feature, weight)| (format!("{head} {feature}"), feature.value * weight));
+            let terms = answer
+                .terms
+                .iter()
+                .map(|(head, feature, weight)| (format!("{head} {feature}"), feature.value * weight));
             let mut features: Vec<(String, f32)> = terms.filter(|(_, weight)| weight.abs() > 0.1).collect();
             features.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-            Some(ScoredCandidate { field: answer.question.clone(), value: answer.value.clone()?, place: answer.place?, probability, features })
+            Some(ScoredCandidate {
+                field: answer.question.clone(),
+                value: answer.value.clone()?,
+                place: answer.place?,
+                probability,
+                features,
+            })
         };
-        answers.iter().zip(probabilities).filter(|&(_, probability)| probability > 0.002).filter_map(scored).collect::<Vec<_>>()
+        answers
+            .iter()
+            .zip(probabilities)
+            .filter(|&(_, probability)| probability > 0.002)
+            .filter_map(scored)
+            .collect::<Vec<_>>()
     };
     let questions = answers.chunk_by(|a, b| a.question == b.question);
     questions.filter(|answers| class.field(&answers[0].question).is_some()).flat_map(of_field).collect()
@@ -93,12 +113,20 @@ pub fn value_at(pages: &[Page], area: Place, spec: &FieldSpec, conventions: Conv
     let touched = text.all().filter(|&at| text.segment(at).rect.intersects(words.rect)).map(|at| text.whole(at));
     let is_wording = matches!(spec.kind, FieldKind::Text | FieldKind::Id | FieldKind::Paragraph | FieldKind::Phone);
     let values = touched.filter(|_| !is_wording).flat_map(|whole: Mention| spots::values_in(&text, &whole, spec.kind));
-    let overlap = |evidence: &Evidence| evidence.place.rect.overlap_x(words.rect).min(evidence.place.rect.overlap_y(words.rect) * 100.0);
-    let found = values.filter(|value| overlap(&value.evidence) > 0.0).max_by(|a, b| overlap(&a.evidence).total_cmp(&overlap(&b.evidence)));
+    let overlap = |evidence: &Evidence| {
+        evidence.place.rect.overlap_x(words.rect).min(evidence.place.rect.overlap_y(words.rect) * 100.0)
+    };
+    let found = values
+        .filter(|value| overlap(&value.evidence) > 0.0)
+        .max_by(|a, b| overlap(&a.evidence).total_cmp(&overlap(&b.evidence)));
     let (value, evidence) = match found {
         Some(candidate) => (candidate.value, candidate.evidence),
         None => {
-            let bare = if spec.kind == FieldKind::Id { words.text.rsplit([':', '#']).next().unwrap_or_default() } else { &words.text };
+            let bare = if spec.kind == FieldKind::Id {
+                words.text.rsplit([':', '#']).next().unwrap_or_default()
+            } else {
+                &words.text
+            };
             let value = parse::typed(spec.kind, bare.trim_end_matches([',', ';']), conventions).ok()??;
             (value, Evidence { text: words.text, place: Place { page: area.page, rect: words.rect } })
         }
@@ -107,10 +135,18 @@ pub fn value_at(pages: &[Page], area: Place, spec: &FieldSpec, conventions: Conv
 }
 
 /// The line items again, from the table in `area` if one is given, with the roles that a person gave to columns.
-pub fn line_items(pages: &[Page], class: &Class, conventions: Conventions, area: Option<Place>, roles: &[Column]) -> (Vec<Column>, Vec<LineItem>) {
+pub fn line_items(
+    pages: &[Page],
+    class: &Class,
+    conventions: Conventions,
+    area: Option<Place>,
+    roles: &[Column],
+) -> (Vec<Column>, Vec<LineItem>) {
     let pages = PageText::all(pages);
     let text = Text { conventions, ..Text::new(&pages) };
-    let Some(mut table) = table::find(&text, &Hints { given: roles, learned: None }, area) else { return Default::default() };
+    let Some(mut table) = table::find(&text, &Hints { given: roles, learned: None }, area) else {
+        return Default::default();
+    };
     if class.name == Class::CREDIT_NOTE {
         document::give_lines_credit_signs(&mut table.items);
     }

@@ -58,7 +58,14 @@ impl Target {
 }
 
 /// Ranks a built-in field.
-pub fn rank<'a>(judge: &Judge, text: &Text, field: &str, target: &Target, candidates: &'a [Candidate], bonus: Bonus) -> Ranking<'a> {
+pub fn rank<'a>(
+    judge: &Judge,
+    text: &Text,
+    field: &str,
+    target: &Target,
+    candidates: &'a [Candidate],
+    bonus: Bonus,
+) -> Ranking<'a> {
     let relate = |label: &Label| target.relation(label);
     if judge.keeps_minutes() && ["invoice_number", "po_number", "due_date", "subtotal"].contains(&field) {
         // Built-in fields, found by their labels alone, stand in for users' fields when the weights are fitted.
@@ -66,7 +73,10 @@ pub fn rank<'a>(judge: &Judge, text: &Text, field: &str, target: &Target, candid
     }
     let mut absent = Features::default();
     absent.add(&["absent"]);
-    let stands_alone = |at| text.meaning(at).concepts.meets(target.own) && Label::of(text, text.whole(at)).is_some_and(|label| label.fit == Fit::Whole && label.is(target.own));
+    let stands_alone = |at| {
+        text.meaning(at).concepts.meets(target.own)
+            && Label::of(text, text.whole(at)).is_some_and(|label| label.fit == Fit::Whole && label.is(target.own))
+    };
     absent.flag("absent_despite_label", text.front_and_back().any(stands_alone));
     absent.flag("absent_in_scan", text.all().next().is_some_and(|at| text.is_scanned(at)));
 
@@ -86,10 +96,20 @@ pub fn rank_by_label<'a>(
     relate: &dyn Fn(&Label) -> (Relation, Fit),
     bonus: Bonus,
 ) -> Ranking<'a> {
-    let labelled = |candidate: &&Candidate| candidate.labels().any(|label| relate(label).0 <= Relation::Weak) || bonus(Some(candidate)) > 0.0;
+    let labelled = |candidate: &&Candidate| {
+        candidate.labels().any(|label| relate(label).0 <= Relation::Weak) || bonus(Some(candidate)) > 0.0
+    };
     let scored = candidates.iter().filter(labelled).map(|candidate| {
         let relations = label_features(candidate, relate);
-        (Some(candidate), judge.score(field, Some(&candidate.value), Some(candidate.evidence.place), &[(ANY, &relations), (OWN, &relations)]))
+        (
+            Some(candidate),
+            judge.score(
+                field,
+                Some(&candidate.value),
+                Some(candidate.evidence.place),
+                &[(ANY, &relations), (OWN, &relations)],
+            ),
+        )
     });
     let mut absent = Features::default();
     absent.add(&["absent"]);
@@ -120,7 +140,11 @@ fn label_features(candidate: &Candidate, relate: &dyn Fn(&Label) -> (Relation, F
 fn grouped<'a>(scored: Vec<(Option<&'a Candidate>, f32)>, bonus: Bonus) -> Ranking<'a> {
     let mut probabilities: Vec<f32> = scored.iter().map(|&(candidate, score)| score + bonus(candidate)).collect();
     softmax(&mut probabilities);
-    let mut mentions: Ranking = scored.iter().zip(probabilities).map(|(&(candidate, _), probability)| Choice { candidate, probability }).collect();
+    let mut mentions: Ranking = scored
+        .iter()
+        .zip(probabilities)
+        .map(|(&(candidate, _), probability)| Choice { candidate, probability })
+        .collect();
     sort(&mut mentions);
     let mut choices = Ranking::new();
     let same = |choice: &Choice<'a>| choice.candidate.map(|candidate| &candidate.same);
@@ -147,12 +171,20 @@ pub fn choose_together(rankings: &mut [&mut Ranking], agreement: &dyn Fn(&[Optio
     for ranking in rankings.iter() {
         let extended = |(picks, probability): &(Vec<usize>, f32)| {
             let (picks, probability) = (picks.clone(), *probability);
-            ranking.iter().enumerate().map(move |(pick, choice)| ([&picks[..], &[pick]].concat(), probability * choice.probability))
+            ranking
+                .iter()
+                .enumerate()
+                .map(move |(pick, choice)| ([&picks[..], &[pick]].concat(), probability * choice.probability))
         };
-        combinations = combinations.iter().flat_map(extended).filter(|(picks, probability)| *probability > NEGLIGIBLE || picks.iter().all(|&pick| pick == 0)).collect();
+        combinations = combinations
+            .iter()
+            .flat_map(extended)
+            .filter(|(picks, probability)| *probability > NEGLIGIBLE || picks.iter().all(|&pick| pick == 0))
+            .collect();
     }
     for (picks, probability) in &mut combinations {
-        let candidates: Vec<_> = picks.iter().zip(rankings.iter()).map(|(&pick, ranking)| ranking[pick].candidate).collect();
+        let candidates: Vec<_> =
+            picks.iter().zip(rankings.iter()).map(|(&pick, ranking)| ranking[pick].candidate).collect();
         *probability *= agreement(&candidates).exp();
     }
     let sum: f32 = combinations.iter().map(|(_, probability)| probability).sum();

@@ -16,7 +16,9 @@ pub fn documents(pages: &[PageText]) -> Vec<Range<usize>> {
     let mut starts = vec![0];
     if pages.len() > 1 {
         let mut current = Cover::of(&pages[..1]);
-        for index in (1..pages.len()).filter(|&index| !pages[index].page.grids.first().is_some_and(|grid| grid.continued)) {
+        for index in
+            (1..pages.len()).filter(|&index| !pages[index].page.grids.first().is_some_and(|grid| grid.continued))
+        {
             let cover = Cover::of(&pages[index..=index]);
             if cover.opens_after(&current, &pages[index]) {
                 starts.push(index);
@@ -42,10 +44,21 @@ impl Cover {
     fn of(page: &[PageText]) -> Self {
         let text = Text::new(page);
         let title = main_title(&text, 0).map_or(Concepts::NONE, |(title, _)| title);
-        let own = [(InvoiceTitle, InvoiceNumber), (CreditNoteTitle, CreditNoteNumber), (PurchaseOrderTitle, PoNumber), (ReceiptTitle, ReceiptNumber)];
-        let own: Concepts = own.iter().filter(|(named, _)| title.has(*named)).map(|&(named, label)| Concepts::of(&[named, label])).collect();
+        let own = [
+            (InvoiceTitle, InvoiceNumber),
+            (CreditNoteTitle, CreditNoteNumber),
+            (PurchaseOrderTitle, PoNumber),
+            (ReceiptTitle, ReceiptNumber),
+        ];
+        let own: Concepts = own
+            .iter()
+            .filter(|(named, _)| title.has(*named))
+            .map(|&(named, label)| Concepts::of(&[named, label]))
+            .collect();
         let identifiers = if own.is_empty() { Vec::new() } else { identifiers::find(&text, None) };
-        let labelled = |labels: Concepts| identifiers.iter().find(|id| !id.label_among(labels).is_empty() && !id.features.has_all(&["form", "date"]));
+        let labelled = |labels: Concepts| {
+            identifiers.iter().find(|id| !id.label_among(labels).is_empty() && !id.features.has_all(&["form", "date"]))
+        };
         let page_number = text.all().find_map(|at| {
             let meaning = text.meaning(at);
             let label = meaning.phrases.iter().find(|phrase| phrase.concepts.has(Page))?;
@@ -63,7 +76,9 @@ impl Cover {
     fn opens_after(&self, current: &Self, page: &PageText) -> bool {
         let cites = |number: &String| page.meanings.iter().any(|meaning| meaning.folded.key.contains(number.as_str()));
         let another = match (&current.number, &self.number) {
-            (Some(earlier), Some(own)) => earlier != own && (self.title.has(CreditNoteTitle) || earlier.len() < 4 || !cites(earlier)),
+            (Some(earlier), Some(own)) => {
+                earlier != own && (self.title.has(CreditNoteTitle) || earlier.len() < 4 || !cites(earlier))
+            }
             _ => self.page_number == Some(1) && current.page_number == Some(1) && self.number.is_some(),
         };
         another && self.title.meets(TRADE) && current.has_total && self.page_number.is_none_or(|number| number == 1)

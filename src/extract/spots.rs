@@ -26,9 +26,11 @@ pub fn fit(text: &Text, spot: &Spot, candidate: &Candidate) -> f32 {
     let own = of(text, candidate);
     let height = spot.rect.height();
     let in_column = own.rect.overlap_x(spot.rect) > 0.0;
-    let in_place = in_column && own.first_page == spot.first_page && (own.rect.top - spot.rect.top).abs() < 0.7 * height;
+    let in_place =
+        in_column && own.first_page == spot.first_page && (own.rect.top - spot.rect.top).abs() < 0.7 * height;
     let (left, above) = (own.label_left == spot.label_left, own.label_above == spot.label_above);
-    let by_label = left && !spot.label_left.is_empty() || above && !spot.label_above.is_empty() && (left || in_place || !is_near(text, candidate, &candidate.left));
+    let by_label = left && !spot.label_left.is_empty()
+        || above && !spot.label_above.is_empty() && (left || in_place || !is_near(text, candidate, &candidate.left));
     let by_place = in_place && (left || own.shape == spot.shape && !is_near(text, candidate, &candidate.left));
     let details = [left, above, in_column, in_place, own.shape == spot.shape].into_iter().filter(|&same| same).count();
     if by_label || by_place { 0.3 + 0.16 * details as f32 + 0.15 * f32::from(by_label && left) } else { 0.0 }
@@ -36,13 +38,19 @@ pub fn fit(text: &Text, spot: &Spot, candidate: &Candidate) -> f32 {
 
 fn is_near(text: &Text, candidate: &Candidate, label: &Option<Label>) -> bool {
     let rect = candidate.evidence.place.rect;
-    label.as_ref().is_some_and(|label| !label.remote && (text.printed(&label.mention).ends_with(':') || rect.left - text.rect(&label.mention).right < 3.0 * rect.height()))
+    label.as_ref().is_some_and(|label| {
+        !label.remote
+            && (text.printed(&label.mention).ends_with(':')
+                || rect.left - text.rect(&label.mention).right < 3.0 * rect.height())
+    })
 }
 
 /// What a profile's spot for a field says for or against a candidate, or for "not printed".
 pub fn bonus(text: &Text, spot: Option<&Option<Spot>>, candidate: Option<&Candidate>) -> f32 {
     match (spot, candidate) {
-        (Some(Some(spot)), Some(candidate)) => DECISIVE * fit(text, spot, candidate) * if spot.wrong { -1.0 } else { 1.0 },
+        (Some(Some(spot)), Some(candidate)) => {
+            DECISIVE * fit(text, spot, candidate) * if spot.wrong { -1.0 } else { 1.0 }
+        }
         (Some(None | Some(Spot { wrong: true, .. })), None) => 2.0,
         _ => 0.0,
     }
@@ -55,9 +63,15 @@ pub fn values_in(text: &Text, whole: &Mention, kind: FieldKind) -> Vec<Candidate
     let typed = spans.filter_map(|span| {
         let mention = Mention { at: whole.at, bytes: span.bytes.clone() };
         match (&span.kind, kind) {
-            (SpanKind::Number(number), FieldKind::Money | FieldKind::Number) => Some(super::candidates::amounts::of_value(text, mention, number.value(text.conventions))),
-            (SpanKind::Number(number), FieldKind::Currency) => Some(Candidate::new(text, mention, number.currency?[0].to_owned())),
-            (SpanKind::Date(date), FieldKind::Date) => Some(Candidate::new(text, mention, date.value(text.conventions).to_string())),
+            (SpanKind::Number(number), FieldKind::Money | FieldKind::Number) => {
+                Some(super::candidates::amounts::of_value(text, mention, number.value(text.conventions)))
+            }
+            (SpanKind::Number(number), FieldKind::Currency) => {
+                Some(Candidate::new(text, mention, number.currency?[0].to_owned()))
+            }
+            (SpanKind::Date(date), FieldKind::Date) => {
+                Some(Candidate::new(text, mention, date.value(text.conventions).to_string()))
+            }
             (SpanKind::Iban(iban), FieldKind::Iban) => Some(Candidate::new(text, mention, iban.clone())),
             (SpanKind::Email, FieldKind::Email) => Some(Candidate::printed(text, mention)),
             _ => None,
@@ -66,7 +80,11 @@ pub fn values_in(text: &Text, whole: &Mention, kind: FieldKind) -> Vec<Candidate
     let is_wording = matches!(kind, FieldKind::Text | FieldKind::Id | FieldKind::Paragraph | FieldKind::Phone);
     let printed = text.printed(whole);
     let starts = printed.match_indices([':', ' ']).map(|(at, _)| whole.bytes.start + at + 1).take(6);
-    let tails = [whole.bytes.start].into_iter().chain(starts).filter(|_| is_wording).map(|start| text.trimmed(Mention { at: whole.at, bytes: start..whole.bytes.end }));
+    let tails = [whole.bytes.start]
+        .into_iter()
+        .chain(starts)
+        .filter(|_| is_wording)
+        .map(|start| text.trimmed(Mention { at: whole.at, bytes: start..whole.bytes.end }));
     let mut tails: Vec<Mention> = tails.filter(|tail| !tail.bytes.is_empty()).collect();
     tails.dedup();
     typed.chain(tails.into_iter().map(|tail| Candidate::printed(text, tail))).collect()
@@ -78,6 +96,8 @@ pub fn missing_at(text: &Text, spot: &Spot, kind: FieldKind, known: &[Candidate]
         return Vec::new();
     }
     let values = text.front_and_back().flat_map(|at| values_in(text, &text.whole(at), kind));
-    let is_fitting = |candidate: &Candidate| fit(text, spot, candidate) > 0.0 && (!spot.label_left.is_empty() || candidate.mention.bytes.start == 0);
+    let is_fitting = |candidate: &Candidate| {
+        fit(text, spot, candidate) > 0.0 && (!spot.label_left.is_empty() || candidate.mention.bytes.start == 0)
+    };
     values.filter(is_fitting).take(4).collect()
 }

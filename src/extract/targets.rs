@@ -27,7 +27,8 @@ impl Pool {
             Self::Names | Self::Addresses => Concepts::PARTY_LABELS,
             Self::PaymentMethods | Self::Terms => Concepts::of(&[PaymentMethod, PaymentTerms]),
             Self::Identifiers | Self::TaxIds | Self::Ibans | Self::Bics => {
-                Concepts::NUMBER_LABELS | Concepts::of(&[TaxId, BuyerTaxId, Registration, Iban, Bic, BankAccount, Bank, Contact])
+                Concepts::NUMBER_LABELS
+                    | Concepts::of(&[TaxId, BuyerTaxId, Registration, Iban, Bic, BankAccount, Bank, Contact])
             }
         }
     }
@@ -48,15 +49,24 @@ impl Target {
     pub fn of(class: &str, field: &str) -> Option<Self> {
         use Pool::*;
         let (pool, heads, own, weak): (Pool, &[&str], &[Concept], &[Concept]) = match (class, field) {
-            (Class::CREDIT_NOTE, "invoice_number") => {
-                (Identifiers, &["own_number", "credit_number"], &[CreditNoteNumber, CreditNoteTitle], &[Number, InvoiceNumber, Reference])
-            }
-            (_, "invoice_number") => {
-                (Identifiers, &["own_number", "invoice_number"], &[InvoiceNumber, InvoiceTitle], &[Number, Reference, ReceiptNumber])
-            }
-            (_, "receipt_number") => {
-                (Identifiers, &["own_number", "receipt_number"], &[ReceiptNumber, ReceiptTitle], &[Number, InvoiceNumber, InvoiceTitle, Reference, PoNumber])
-            }
+            (Class::CREDIT_NOTE, "invoice_number") => (
+                Identifiers,
+                &["own_number", "credit_number"],
+                &[CreditNoteNumber, CreditNoteTitle],
+                &[Number, InvoiceNumber, Reference],
+            ),
+            (_, "invoice_number") => (
+                Identifiers,
+                &["own_number", "invoice_number"],
+                &[InvoiceNumber, InvoiceTitle],
+                &[Number, Reference, ReceiptNumber],
+            ),
+            (_, "receipt_number") => (
+                Identifiers,
+                &["own_number", "receipt_number"],
+                &[ReceiptNumber, ReceiptTitle],
+                &[Number, InvoiceNumber, InvoiceTitle, Reference, PoNumber],
+            ),
             (Class::PURCHASE_ORDER, "po_number") => {
                 (Identifiers, &["own_number", "order_number"], &[PoNumber, PurchaseOrderTitle], &[Number, Reference])
             }
@@ -65,8 +75,12 @@ impl Target {
                 (Identifiers, &["original_number"], &[OriginalInvoiceNumber], &[InvoiceNumber, InvoiceTitle, Reference])
             }
             (_, "bank_account") => (Identifiers, &["bank_account"], &[BankAccount], &[]),
-            (_, "invoice_date") => (Dates, &["own_date", "invoice_date"], &[InvoiceDate], &[Date, InvoiceTitle, InvoiceNumber]),
-            (_, "transaction_date") => (Dates, &["own_date", "receipt_date"], &[InvoiceDate, PaymentDate], &[Date, OrderDate]),
+            (_, "invoice_date") => {
+                (Dates, &["own_date", "invoice_date"], &[InvoiceDate], &[Date, InvoiceTitle, InvoiceNumber])
+            }
+            (_, "transaction_date") => {
+                (Dates, &["own_date", "receipt_date"], &[InvoiceDate, PaymentDate], &[Date, OrderDate])
+            }
             (_, "purchase_order_date") => (Dates, &["own_date", "order_date"], &[OrderDate], &[Date, InvoiceDate]),
             (_, "due_date") => (Dates, &["due_date"], &[DueDate], &[PaymentTerms, AmountDue]),
             (_, "delivery_date") => (Dates, &["delivery_date"], &[DeliveryDate], &[Shipping, DueDate]),
@@ -79,10 +93,16 @@ impl Target {
             (_, "tip") => (Amounts, &["tip"], &[Tip], &[]),
             (_, "amount_due") => (Amounts, &["amount_due"], &[AmountDue], &[DueDate]),
             // On an order the buyer is the issuer, and the supplier is addressed.
-            (Class::PURCHASE_ORDER, "merchant_name") => (Names, &["name", "addressee", "supplier"], &[Vendor], &[AccountHolder]),
-            (Class::PURCHASE_ORDER, "buyer_name") => (Names, &["name", "issuer", "orderer"], &[Buyer], &[ShipTo, SignOff]),
+            (Class::PURCHASE_ORDER, "merchant_name") => {
+                (Names, &["name", "addressee", "supplier"], &[Vendor], &[AccountHolder])
+            }
+            (Class::PURCHASE_ORDER, "buyer_name") => {
+                (Names, &["name", "issuer", "orderer"], &[Buyer], &[ShipTo, SignOff])
+            }
             (_, "vendor_name") => (Names, &["name", "issuer", "seller"], &[Vendor], &[AccountHolder, SignOff]),
-            (_, "merchant_name") => (Names, &["name", "issuer", "seller", "shop"], &[Vendor], &[AccountHolder, SignOff]),
+            (_, "merchant_name") => {
+                (Names, &["name", "issuer", "seller", "shop"], &[Vendor], &[AccountHolder, SignOff])
+            }
             (_, "buyer_name") => (Names, &["name", "addressee", "buyer"], &[Buyer], &[ShipTo]),
             (_, "vendor_address" | "merchant_address") => (Addresses, &["address"], &[Address], &[]),
             (_, "vendor_tax_id") => (TaxIds, &["tax_id", "vendor_tax_id"], &[TaxId], &[Tax]),

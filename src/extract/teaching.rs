@@ -33,16 +33,24 @@ pub fn observe(pages: &[Page], approved: &Record, class: &Class) -> Option<Obser
 
     let mut spots = BTreeMap::new();
     let mut day_first = text.conventions.day_first;
-    for spec in class.fields.iter().filter(|spec| !spec.manual && spec.prompt.is_none() && spec.kind != FieldKind::Currency) {
-        let (Some(field), Some(proposed)) = (approved.fields.get(&spec.name), unaided.record.fields.get(&spec.name)) else { continue };
+    for spec in
+        class.fields.iter().filter(|spec| !spec.manual && spec.prompt.is_none() && spec.kind != FieldKind::Currency)
+    {
+        let (Some(field), Some(proposed)) = (approved.fields.get(&spec.name), unaided.record.fields.get(&spec.name))
+        else {
+            continue;
+        };
         let pool = Target::of(&class.name, &spec.name).map(|target| target.pool);
-        let known = unaided.candidates.iter().filter(|(kind, _)| Some(*kind) == pool).flat_map(|(_, candidates)| candidates);
+        let known =
+            unaided.candidates.iter().filter(|(kind, _)| Some(*kind) == pool).flat_map(|(_, candidates)| candidates);
         let known: Vec<&Candidate> = known.collect();
         if field.value.is_none() {
-            let mistaken = mention_of(text, spec, proposed, &known).map(|candidate| Spot { wrong: true, ..spots::of(text, &candidate) });
+            let mistaken = mention_of(text, spec, proposed, &known)
+                .map(|candidate| Spot { wrong: true, ..spots::of(text, &candidate) });
             spots.insert(spec.name.clone(), mistaken);
         } else if let Some(candidate) = mention_of(text, spec, field, &known) {
-            let date = dates::reading(text, &candidate).filter(|date| spec.kind == FieldKind::Date && date.swapped.is_some());
+            let date =
+                dates::reading(text, &candidate).filter(|date| spec.kind == FieldKind::Date && date.swapped.is_some());
             day_first = date.map(|date| field.value == Some(date.date.to_string())).or(day_first);
             spots.insert(spec.name.clone(), Some(spots::of(text, &candidate)));
         }
@@ -50,22 +58,56 @@ pub fn observe(pages: &[Page], approved: &Record, class: &Class) -> Option<Obser
 
     let party = class.party_field().and_then(|spec| approved.value(&spec.name));
     let mut names = unaided.candidates.iter().flat_map(|(_, candidates)| candidates);
-    let issuer = party.map(str::to_owned).or_else(|| names.find(|name| Some(&name.same) == unaided.party_keys.first()).filter(|_| class.party_field().is_none()).map(|name| name.value.clone()))?;
+    let issuer = party.map(str::to_owned).or_else(|| {
+        names
+            .find(|name| Some(&name.same) == unaided.party_keys.first())
+            .filter(|_| class.party_field().is_none())
+            .map(|name| name.value.clone())
+    })?;
     let issuer_key = parse::name_key(&issuer);
     let buyer = approved.value("buyer_name").map(parse::name_key);
     // A proper name that is printed otherwise, or only in a logo, is known again by what is printed.
-    let printed = unaided.party_keys.iter().filter(|key| names::are_related(key, &issuer_key) && Some(*key) != buyer.as_ref());
+    let printed =
+        unaided.party_keys.iter().filter(|key| names::are_related(key, &issuer_key) && Some(*key) != buyer.as_ref());
     let mut keys: Vec<String> = [&issuer_key].into_iter().chain(printed).map(|key| issuer::name_mark(key)).collect();
     let renamed = party.is_some() && !unaided.party_keys.iter().any(|key| names::are_related(key, &issuer_key));
-    let sure_of_printed = class.party_field().and_then(|spec| unaided.record.fields.get(&spec.name)).is_some_and(|field| !field.needs_review && field.value.is_some());
-    keys.extend(unaided.party_keys.first().filter(|key| renamed && sure_of_printed && Some(*key) != buyer.as_ref() && !spots.keys().any(|name| Some(name) == class.party_field().map(|spec| &spec.name))).map(|key| issuer::name_mark(key)));
+    let sure_of_printed = class
+        .party_field()
+        .and_then(|spec| unaided.record.fields.get(&spec.name))
+        .is_some_and(|field| !field.needs_review && field.value.is_some());
+    keys.extend(
+        unaided
+            .party_keys
+            .first()
+            .filter(|key| {
+                renamed
+                    && sure_of_printed
+                    && Some(*key) != buyer.as_ref()
+                    && !spots.keys().any(|name| Some(name) == class.party_field().map(|spec| &spec.name))
+            })
+            .map(|key| issuer::name_mark(key)),
+    );
     keys.extend(approved.value("vendor_tax_id").map(issuer::tax_id_mark));
-    keys.extend(names::domains(text).iter().filter(|domain| names::matches_domain(&issuer_key, domain)).map(|domain| issuer::domain_mark(domain)));
+    keys.extend(
+        names::domains(text)
+            .iter()
+            .filter(|domain| names::matches_domain(&issuer_key, domain))
+            .map(|domain| issuer::domain_mark(domain)),
+    );
     keys.sort_unstable();
     keys.dedup();
 
-    let mut columns: BTreeMap<_, _> = approved.columns.iter().filter(|column| !column.heading.is_empty()).map(|column| (parse::key(&column.heading), column.role.clone())).collect();
-    let keyed = approved.line_items.iter().flat_map(|item| item.cells.values()).any(|cell| cell.origin == crate::model::Origin::Entered);
+    let mut columns: BTreeMap<_, _> = approved
+        .columns
+        .iter()
+        .filter(|column| !column.heading.is_empty())
+        .map(|column| (parse::key(&column.heading), column.role.clone()))
+        .collect();
+    let keyed = approved
+        .line_items
+        .iter()
+        .flat_map(|item| item.cells.values())
+        .any(|cell| cell.origin == crate::model::Origin::Entered);
     if keyed && class.is_built_in() {
         let shown = table::roles_shown_by(text, &approved.line_items);
         columns.retain(|_, role| shown.iter().all(|(_, other)| other != role));
@@ -78,23 +120,46 @@ pub fn observe(pages: &[Page], approved: &Record, class: &Class) -> Option<Obser
 fn mention_of(text: &Text, spec: &FieldSpec, field: &Field, known: &[&Candidate]) -> Option<Candidate> {
     let value = field.value.as_deref()?;
     let is_value = |candidate: &Candidate| match spec.kind {
-        FieldKind::Money | FieldKind::Number => value.parse::<Decimal>().is_ok_and(|amount| amount.abs() == candidate.amount.abs()),
-        FieldKind::Date => dates::reading(text, candidate).is_some_and(|date| date.swapped.into_iter().chain([date.date]).any(|date| date.to_string() == value)),
+        FieldKind::Money | FieldKind::Number => {
+            value.parse::<Decimal>().is_ok_and(|amount| amount.abs() == candidate.amount.abs())
+        }
+        FieldKind::Date => dates::reading(text, candidate)
+            .is_some_and(|date| date.swapped.into_iter().chain([date.date]).any(|date| date.to_string() == value)),
         _ => parse::key(&candidate.value) == parse::key(value) || candidate.same == parse::name_key(value),
     };
     let mut mentions: Vec<Candidate> = known.iter().copied().filter(|candidate| is_value(candidate)).cloned().collect();
     if mentions.is_empty() {
         let wanted = parse::key(value);
-        let may_hold = |at: &_| spec.kind.is_numeric() || spec.kind == FieldKind::Date || parse::key(&text.segment(*at).text).contains(&wanted);
-        mentions.extend(text.front_and_back().filter(may_hold).flat_map(|at| spots::values_in(text, &text.whole(at), spec.kind)).filter(is_value));
+        let may_hold = |at: &_| {
+            spec.kind.is_numeric()
+                || spec.kind == FieldKind::Date
+                || parse::key(&text.segment(*at).text).contains(&wanted)
+        };
+        mentions.extend(
+            text.front_and_back()
+                .filter(may_hold)
+                .flat_map(|at| spots::values_in(text, &text.whole(at), spec.kind))
+                .filter(is_value),
+        );
     }
-    let at_evidence = |candidate: &Candidate| field.evidence.as_ref().is_some_and(|evidence| evidence.place.page == candidate.evidence.place.page && evidence.place.rect.intersects(candidate.evidence.place.rect));
+    let at_evidence = |candidate: &Candidate| {
+        field.evidence.as_ref().is_some_and(|evidence| {
+            evidence.place.page == candidate.evidence.place.page
+                && evidence.place.rect.intersects(candidate.evidence.place.rect)
+        })
+    };
     // A typed total may equal the subtotal or a single line: prefer a mention that no other field's label claims.
     let target = Target::of(Class::INVOICE, &spec.name);
-    let claimed = |candidate: &Candidate| candidate.labels().any(|label| target.is_some_and(|target| target.relation(label).0 == super::ranker::Relation::Rival && !label.remote));
+    let claimed = |candidate: &Candidate| {
+        candidate.labels().any(|label| {
+            target.is_some_and(|target| target.relation(label).0 == super::ranker::Relation::Rival && !label.remote)
+        })
+    };
     let labelled = |candidate: &Candidate| candidate.left.as_ref().is_some_and(|label| !label.remote);
     if spec.name != "total" {
         mentions.reverse();
     }
-    mentions.into_iter().max_by_key(|candidate| (at_evidence(candidate), !candidate.features.has("in_table"), !claimed(candidate), labelled(candidate)))
+    mentions.into_iter().max_by_key(|candidate| {
+        (at_evidence(candidate), !candidate.features.has("in_table"), !claimed(candidate), labelled(candidate))
+    })
 }

@@ -54,7 +54,9 @@ impl<'a> PageText<'a> {
             let folded = Folded::new(&segment.text);
             let spans = parse::spans(&segment.text, &folded);
             let mut phrases = Vocabulary::get().phrases(&folded, page.source == TextSource::Ocr);
-            phrases.retain(|phrase| !spans.iter().any(|span| span.bytes.contains(&folded.tokens[phrase.tokens.start].text.start)));
+            phrases.retain(|phrase| {
+                !spans.iter().any(|span| span.bytes.contains(&folded.tokens[phrase.tokens.start].text.start))
+            });
             Meaning { concepts: phrases.iter().map(|phrase| phrase.concepts).collect(), folded, phrases, spans }
         };
         let mut sizes: Vec<f32> = page.words.iter().map(|word| word.size).collect();
@@ -91,16 +93,23 @@ impl<'a> Text<'a> {
         let spans = || meanings().flat_map(|meaning| &meaning.spans);
         let mut conventions = parse::conventions_of(spans());
         // In a currency with three decimals, 12.500 is twelve and a half.
-        let thousandths = |span: &Span| span.number().and_then(|number| number.currency).is_some_and(|sign| parse::currency_decimals(sign[0]) == 3);
+        let thousandths = |span: &Span| {
+            span.number().and_then(|number| number.currency).is_some_and(|sign| parse::currency_decimals(sign[0]) == 3)
+        };
         if conventions.decimal_comma.is_none() && spans().any(thousandths) {
             conventions.decimal_comma = Some(false);
         }
-        Self { pages, conventions, language: Vocabulary::get().language(meanings().flat_map(|meaning| &meaning.phrases)) }
+        Self {
+            pages,
+            conventions,
+            language: Vocabulary::get().language(meanings().flat_map(|meaning| &meaning.phrases)),
+        }
     }
 
     /// Every segment, in reading order.
     pub fn all(&self) -> impl Iterator<Item = At> + Clone + use<'a> {
-        let of_page = |(page, text): (usize, &PageText)| (0..text.meanings.len()).map(move |segment| At { page, segment });
+        let of_page =
+            |(page, text): (usize, &PageText)| (0..text.meanings.len()).map(move |segment| At { page, segment });
         self.pages.iter().enumerate().flat_map(of_page)
     }
 
@@ -158,7 +167,8 @@ impl<'a> Text<'a> {
         let printed = self.printed(&mention);
         let rest = printed.trim_start_matches(|letter: char| !letter.is_alphanumeric() && letter != '(');
         let start = mention.bytes.start + printed.len() - rest.len();
-        let kept = rest.trim_end_matches(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '.' | ')' | '%'));
+        let kept =
+            rest.trim_end_matches(|letter: char| !letter.is_alphanumeric() && !matches!(letter, '.' | ')' | '%'));
         Mention { bytes: start..start + kept.len(), ..mention }
     }
 }

@@ -42,9 +42,16 @@ impl Totals<'_> {
     /// `rankings` are in the order of `FIELDS`.
     pub fn choose(&self, rankings: &mut [&mut Ranking]) {
         choose_together(rankings, &|picks| {
-            let mentions: Vec<_> = picks.iter().flatten().filter(|pick| pick.origin != Origin::Computed).map(|pick| &pick.mention).collect();
+            let mentions: Vec<_> = picks
+                .iter()
+                .flatten()
+                .filter(|pick| pick.origin != Origin::Computed)
+                .map(|pick| &pick.mention)
+                .collect();
             let used_twice = (1..mentions.len()).any(|index| mentions[..index].contains(&mentions[index]));
-            let too_large = picks[0].zip(picks[2]).is_some_and(|(total, tax)| !tax.amount.is_zero() && tax.amount.abs() >= total.amount.abs());
+            let too_large = picks[0]
+                .zip(picks[2])
+                .is_some_and(|(total, tax)| !tax.amount.is_zero() && tax.amount.abs() >= total.amount.abs());
             let agreement = match self.agreement(picks) {
                 Agreement::Exact => ADDS_UP,
                 Agreement::Loose => ADDS_UP_LOOSELY,
@@ -57,7 +64,9 @@ impl Totals<'_> {
 
     pub fn agreement(&self, picks: &[Option<&Candidate>]) -> Agreement {
         let amount = |index: usize| picks[index].map(|pick| pick.amount.abs());
-        let (Some(total), Some(base)) = (amount(0), amount(1).or(self.lines.map(|lines| lines.abs()))) else { return Agreement::Untested };
+        let (Some(total), Some(base)) = (amount(0), amount(1).or(self.lines.map(|lines| lines.abs()))) else {
+            return Agreement::Untested;
+        };
         let [tax, discount, shipping, tip] = [2, 3, 4, 5].map(|index| amount(index).unwrap_or_default());
         let mut sums = Sums { base, discount, shipping, tax, tip, adjustments: Vec::new() };
         if sums.reach(total) {
@@ -67,7 +76,13 @@ impl Totals<'_> {
         }
         sums.adjustments = self.adjustments(picks).into_iter().map(|(_, amount)| amount).collect();
         match (sums.reach(total), sums.reach_tax_included(total)) {
-            (true, _) => if picks[1].is_some() && picks[2].is_some() { Agreement::Exact } else { Agreement::Loose },
+            (true, _) => {
+                if picks[1].is_some() && picks[2].is_some() {
+                    Agreement::Exact
+                } else {
+                    Agreement::Loose
+                }
+            }
             (_, true) => Agreement::Loose,
             _ if picks[1].is_some() => Agreement::Broken,
             _ => Agreement::Untested,
@@ -83,10 +98,15 @@ impl Totals<'_> {
         let in_stack = |other: &Candidate| {
             let (rect, total_rect) = (other.evidence.place.rect, total.evidence.place.rect);
             let below_subtotal = picks[1].is_some_and(|subtotal| subtotal.evidence.place.rect.top < rect.top);
-            other.mention.at.page == total.mention.at.page && below_subtotal && rect.top < total_rect.top && other.features.has("last_figure")
+            other.mention.at.page == total.mention.at.page
+                && below_subtotal
+                && rect.top < total_rect.top
+                && other.features.has("last_figure")
         };
         let mut found: Vec<(&Candidate, Decimal)> = Vec::new();
-        for other in self.amounts.iter().filter(|other| !other.amount.is_zero() && !other.mended && !is_picked(other) && !other.features.has("in_table")) {
+        for other in self.amounts.iter().filter(|other| {
+            !other.amount.is_zero() && !other.mended && !is_picked(other) && !other.features.has("in_table")
+        }) {
             let label = amounts::label(other);
             let signed = if total.amount.is_sign_negative() { -other.amount } else { other.amount };
             let amount = match label {
@@ -103,18 +123,34 @@ impl Totals<'_> {
 
     /// The adjustments to keep with the record, with the sign they have on an invoice.
     pub fn kept_adjustments(&self, picks: &[Option<&Candidate>]) -> Vec<Adjustment> {
-        let label = |candidate: &Candidate| candidate.labels().next().map_or("", |label| self.text.printed(&label.mention)).trim_matches([' ', ':']).to_owned();
-        self.adjustments(picks).into_iter().map(|(candidate, amount)| Adjustment { label: label(candidate), amount: amount.to_string() }).collect()
+        let label = |candidate: &Candidate| {
+            candidate
+                .labels()
+                .next()
+                .map_or("", |label| self.text.printed(&label.mention))
+                .trim_matches([' ', ':'])
+                .to_owned()
+        };
+        self.adjustments(picks)
+            .into_iter()
+            .map(|(candidate, amount)| Adjustment { label: label(candidate), amount: amount.to_string() })
+            .collect()
     }
 
     /// The tax's parts with their printed rates, unless a printed base already bears each out.
     pub fn tax_parts(&self, tax: &Candidate) -> Vec<TaxPart> {
-        let groups = taxes::parts(self.text, self.amounts).into_iter().map(|parts| parts.iter().map(|&part| &self.amounts[part]).collect::<Vec<_>>());
-        let is_whole = |parts: &Vec<&Candidate>| parts.iter().map(|part| part.amount.abs()).sum::<Decimal>() == tax.amount.abs();
+        let groups = taxes::parts(self.text, self.amounts)
+            .into_iter()
+            .map(|parts| parts.iter().map(|&part| &self.amounts[part]).collect::<Vec<_>>());
+        let is_whole =
+            |parts: &Vec<&Candidate>| parts.iter().map(|part| part.amount.abs()).sum::<Decimal>() == tax.amount.abs();
         let parts = groups.into_iter().find(is_whole).unwrap_or_default();
-        let rated: Option<Vec<(Decimal, Decimal)>> = parts.iter().map(|part| Some((taxes::rate_beside(self.text, part)?, part.amount.abs()))).collect();
+        let rated: Option<Vec<(Decimal, Decimal)>> =
+            parts.iter().map(|part| Some((taxes::rate_beside(self.text, part)?, part.amount.abs()))).collect();
         let rated = rated.unwrap_or_default();
-        let has_base = |&(rate, tax): &(Decimal, Decimal)| self.amounts.iter().any(|base| Sums::is_tax_on(base.amount.abs(), rate, tax));
+        let has_base = |&(rate, tax): &(Decimal, Decimal)| {
+            self.amounts.iter().any(|base| Sums::is_tax_on(base.amount.abs(), rate, tax))
+        };
         let parts = rated.iter().filter(|_| !rated.iter().all(has_base));
         parts.map(|(rate, amount)| TaxPart { rate: rate.to_string(), amount: amount.to_string() }).collect()
     }

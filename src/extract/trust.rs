@@ -29,12 +29,18 @@ impl Verdict<'_> {
         let calibrated = self.confidence(judge, text);
         let read = best.candidate.map_or(1.0, |candidate| reading_confidence(text, candidate));
         let confidence = if self.as_learned { calibrated.max(best.probability.min(read)) } else { calibrated };
-        let descriptive = self.target.is_some_and(|target| matches!(target.pool, Pool::Addresses | Pool::PaymentMethods | Pool::Terms));
+        let descriptive = self
+            .target
+            .is_some_and(|target| matches!(target.pool, Pool::Addresses | Pool::PaymentMethods | Pool::Terms));
         let needs_review = confidence < if descriptive { SURE_ENOUGH } else { SURE };
         let others = self.ranking[1..].iter().filter(|choice| choice.probability > 0.002 || needs_review);
         let alternative = |choice: &Choice| {
             let candidate = choice.candidate?;
-            Some(Alternative { value: candidate.value.clone(), confidence: choice.probability, evidence: Some(candidate.evidence.clone()) })
+            Some(Alternative {
+                value: candidate.value.clone(),
+                confidence: choice.probability,
+                evidence: Some(candidate.evidence.clone()),
+            })
         };
         Field {
             value: best.candidate.map(|candidate| candidate.value.clone()),
@@ -51,10 +57,19 @@ impl Verdict<'_> {
     /// The ranker's probability, corrected by how such answers fared on issuers left out of the fit.
     fn confidence(&self, judge: &Judge, text: &Text) -> f32 {
         let best = self.ranking[0];
-        let Some(target) = self.target else { return best.probability.min(best.candidate.map_or(1.0, |candidate| reading_confidence(text, candidate))) };
-        let is_variant = |other: &&Choice| target.pool == Pool::Names && best.candidate.zip(other.candidate).is_some_and(|(best, other)| names::are_related(&best.same, &other.same));
+        let Some(target) = self.target else {
+            return best.probability.min(best.candidate.map_or(1.0, |candidate| reading_confidence(text, candidate)));
+        };
+        let is_variant = |other: &&Choice| {
+            target.pool == Pool::Names
+                && best
+                    .candidate
+                    .zip(other.candidate)
+                    .is_some_and(|(best, other)| names::are_related(&best.same, &other.same))
+        };
         let variants: f32 = self.ranking[1..].iter().filter(is_variant).map(|other| other.probability).sum();
-        let odds = |probability: f32| (probability.max(1e-4) / (1.0 - probability).max(1e-4)).ln().clamp(-4.0, 7.0) / 4.0;
+        let odds =
+            |probability: f32| (probability.max(1e-4) / (1.0 - probability).max(1e-4)).ln().clamp(-4.0, 7.0) / 4.0;
         let scanned = text.all().next().is_some_and(|at| text.is_scanned(at));
 
         let mut shared = Features::default();
@@ -75,13 +90,15 @@ impl Verdict<'_> {
         }
         let question = format!("trust {}", self.name);
         let value = best.candidate.map(|candidate| candidate.value.as_str());
-        let score = judge.score(&question, value, None, &[(&["trust"], &shared), (&["trust", trust_head(target.pool)], &own)]);
+        let score =
+            judge.score(&question, value, None, &[(&["trust"], &shared), (&["trust", trust_head(target.pool)], &own)]);
         1.0 / (1.0 + (-score).exp())
     }
 
     fn grounds(&self, text: &Text) -> String {
         let Some(candidate) = self.ranking[0].candidate else { return "Not printed".to_owned() };
-        let is_own = |label: &&super::labels::Label| self.target.is_none_or(|target| target.relation(label).0 <= Relation::Weak);
+        let is_own =
+            |label: &&super::labels::Label| self.target.is_none_or(|target| target.relation(label).0 <= Relation::Weak);
         let found = match candidate.labels().find(is_own) {
             _ if candidate.origin == Origin::Computed => format!("The sum of {}", candidate.evidence.text),
             _ if candidate.mended => format!("Read as “{}” and mended to fit the checks", candidate.evidence.text),
@@ -96,7 +113,9 @@ impl Verdict<'_> {
     fn doubt(&self, text: &Text) -> String {
         let rival = self.ranking.get(1).filter(|rival| rival.probability > 0.03);
         match (self.ranking[0].candidate, rival.map(|rival| rival.candidate)) {
-            (Some(best), _) if best.mended => format!("Read as “{}”, which looks like a misreading", best.evidence.text),
+            (Some(best), _) if best.mended => {
+                format!("Read as “{}”, which looks like a misreading", best.evidence.text)
+            }
             (Some(best), _) if reading_confidence(text, best) < SURE => "The scan is hard to read here".to_owned(),
             (Some(_), Some(Some(rival))) => format!("It could also be “{}”", rival.evidence.text),
             (Some(_), Some(None)) => "This may be something else, and the value not printed".to_owned(),

@@ -12,7 +12,7 @@ use crate::model::Place;
 #[derive(Clone, Copy, Debug)]
 pub struct Feature {
     parts: [&'static str; 3],
-    key: u64,
+    pub key: u64,
     pub value: f32,
 }
 
@@ -125,14 +125,25 @@ impl<'a> Judge<'a> {
         place: Option<Place>,
         parts: &[(&[&'static str], &Features)],
     ) -> f32 {
-        let terms = parts.iter().flat_map(|&(heads, features)| heads.iter().map(move |&head| (head, features))).flat_map(|(head, features)| {
-            let head_key = FxBuildHasher.hash_one(head);
-            features.0.iter().map(move |feature| (head, feature, self.weights.0.get(&(head_key, feature.key)).copied().unwrap_or(0.0)))
-        });
+        let terms = parts
+            .iter()
+            .flat_map(|&(heads, features)| heads.iter().map(move |&head| (head, features)))
+            .flat_map(|(head, features)| {
+                let head_key = FxBuildHasher.hash_one(head);
+                features.0.iter().map(move |feature| {
+                    (head, feature, self.weights.0.get(&(head_key, feature.key)).copied().unwrap_or(0.0))
+                })
+            });
         let score = terms.clone().map(|(_, feature, weight)| feature.value * weight).sum();
         if let Some(minutes) = &self.minutes {
             let terms = terms.map(|(head, feature, weight)| (head, *feature, weight)).collect();
-            minutes.borrow_mut().push(Answer { question: question.to_owned(), value: value.map(str::to_owned), place, terms, score });
+            minutes.borrow_mut().push(Answer {
+                question: question.to_owned(),
+                value: value.map(str::to_owned),
+                place,
+                terms,
+                score,
+            });
         }
         score
     }

@@ -44,9 +44,12 @@ pub fn headings(layout: &Layout, lines: Range<usize>, split: impl Fn(usize) -> V
         let segment = &layout.segments[index];
         for bytes in split(index) {
             let (text, rect) = (&segment.text[bytes.clone()], segment.rect_of(&bytes));
-            let stacked = |heading: &&mut Heading| heading.rect.overlap_x(rect) > 0.3 * rect.width().min(heading.rect.width());
+            let stacked =
+                |heading: &&mut Heading| heading.rect.overlap_x(rect) > 0.3 * rect.width().min(heading.rect.width());
             match headings.iter_mut().find(stacked) {
-                Some(heading) => (heading.text, heading.rect) = (format!("{} {text}", heading.text), heading.rect.union(rect)),
+                Some(heading) => {
+                    (heading.text, heading.rect) = (format!("{} {text}", heading.text), heading.rect.union(rect))
+                }
                 None => headings.push(Heading { text: text.to_owned(), rect, holds_numbers: None }),
             }
         }
@@ -57,10 +60,16 @@ pub fn headings(layout: &Layout, lines: Range<usize>, split: impl Fn(usize) -> V
 
 /// The columns of some lines, from left to right, and each line's cells. Only the lines, by their index, that are
 /// `full_rows` shape the columns.
-pub fn split_into_columns(layout: &Layout, headings: &[Heading], lines: &[usize], full_rows: impl Fn(usize) -> bool) -> (Vec<TableColumn>, Vec<TableLine>) {
+pub fn split_into_columns(
+    layout: &Layout,
+    headings: &[Heading],
+    lines: &[usize],
+    full_rows: impl Fn(usize) -> bool,
+) -> (Vec<TableColumn>, Vec<TableLine>) {
     let pieces_of = |line: usize| layout.lines[line].segments.clone().flat_map(|index| pieces(layout, index, headings));
     let pieces: Vec<Vec<Piece>> = lines.iter().map(|&line| pieces_of(line).collect()).collect();
-    let rows: Vec<&Vec<Piece>> = pieces.iter().enumerate().filter(|&(index, _)| full_rows(index)).map(|(_, row)| row).collect();
+    let rows: Vec<&Vec<Piece>> =
+        pieces.iter().enumerate().filter(|&(index, _)| full_rows(index)).map(|(_, row)| row).collect();
     let columns = name_stacks(&stacks(&rows), headings);
     let line = |(&line, pieces): (&usize, Vec<Piece>)| {
         let mut cells = vec![Vec::new(); columns.len()];
@@ -89,7 +98,8 @@ fn pieces(layout: &Layout, index: usize, headings: &[Heading]) -> Vec<Piece> {
         let overlaps = headings.iter().map(|heading| heading.rect.overlap_x(segment.words[at].rect)).enumerate();
         overlaps.filter(|&(_, overlap)| overlap > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(heading, _)| heading)
     };
-    let is_amount = |at: usize| is_number(word(at)) && word(at).rfind(['.', ',']).is_some_and(|mark| word(at).len() - mark > 2);
+    let is_amount =
+        |at: usize| is_number(word(at)) && word(at).rfind(['.', ',']).is_some_and(|mark| word(at).len() - mark > 2);
     let mut starts = vec![0];
     let mut current = heading_of(0);
     for at in 1..segment.words.len() {
@@ -98,12 +108,18 @@ fn pieces(layout: &Layout, index: usize, headings: &[Heading]) -> Vec<Piece> {
         let wants_numbers = |heading: Option<usize>| heading.and_then(|heading| headings[heading].holds_numbers);
         let other_heading = heading.is_some() && heading != current;
         let number_begins = is_number(word(at)) && wants_numbers(heading) != Some(false);
-        let flush = heading.is_some_and(|heading| (headings[heading].rect.left - segment.words[at].rect.left).abs() < 0.15 * segment.size);
-        let text_begins = current.is_some() && (flush || at == 1 && is_number(word(0)) && wants_numbers(heading) == Some(false));
-        let ends_line = segment.right.is_none() && (at..segment.words.len()).all(|at| is_amount(at) || word(at).len() <= 2);
+        let flush = heading.is_some_and(|heading| {
+            (headings[heading].rect.left - segment.words[at].rect.left).abs() < 0.15 * segment.size
+        });
+        let text_begins =
+            current.is_some() && (flush || at == 1 && is_number(word(0)) && wants_numbers(heading) == Some(false));
+        let ends_line =
+            segment.right.is_none() && (at..segment.words.len()).all(|at| is_amount(at) || word(at).len() <= 2);
         let thousands = word(at - 1).len() <= 3 && is_number(word(at - 1)) && gap < 0.35 * segment.size;
         let after_sign = word(at - 1).chars().count() <= 3 && at == 1 && !is_number(word(0));
-        if !thousands && !after_sign && (other_heading && number_begins || is_amount(at) && (ends_line || is_amount(at - 1)))
+        if !thousands
+            && !after_sign
+            && (other_heading && number_begins || is_amount(at) && (ends_line || is_amount(at - 1)))
             || other_heading && text_begins
         {
             starts.push(at);
@@ -118,10 +134,12 @@ fn pieces(layout: &Layout, index: usize, headings: &[Heading]) -> Vec<Piece> {
 fn piece(segment: &Segment, index: usize, words: Range<usize>) -> Piece {
     let bytes = segment.words[words.start].bytes.start..segment.words[words.end - 1].bytes.end;
     let text = &segment.text[bytes.clone()];
-    let mut leading = text.split(' ').skip_while(|word| word.chars().count() <= 3 && !word.contains(|c: char| c.is_ascii_digit()));
+    let mut leading =
+        text.split(' ').skip_while(|word| word.chars().count() <= 3 && !word.contains(|c: char| c.is_ascii_digit()));
     let starts_with_digit = text.starts_with(|letter: char| letter.is_ascii_digit());
     let letters = text.chars().filter(|letter| letter.is_alphabetic()).count();
-    let numeric = leading.next().is_some_and(is_number) && letters <= 9 || starts_with_digit && letters <= 7 && words.len() == 1;
+    let numeric =
+        leading.next().is_some_and(is_number) && letters <= 9 || starts_with_digit && letters <= 7 && words.len() == 1;
     Piece { segment: index, rect: segment.rect_of(&bytes), bytes, numeric }
 }
 
@@ -140,11 +158,13 @@ impl Stack {
 
 /// Narrow pieces go first, so that a long text that runs on under its neighbours does not join their columns.
 fn stacks(rows: &[&Vec<Piece>]) -> Vec<Stack> {
-    let mut pieces: Vec<(usize, &Piece)> = rows.iter().enumerate().flat_map(|(row, pieces)| pieces.iter().map(move |piece| (row, piece))).collect();
+    let mut pieces: Vec<(usize, &Piece)> =
+        rows.iter().enumerate().flat_map(|(row, pieces)| pieces.iter().map(move |piece| (row, piece))).collect();
     pieces.sort_by(|a, b| a.1.rect.width().total_cmp(&b.1.rect.width()));
     let mut stacks: Vec<Stack> = Vec::new();
     for (row, piece) in pieces {
-        let mut touched: Vec<&mut Stack> = stacks.iter_mut().filter(|stack| stack.rect.overlap_x(piece.rect) > 0.0).collect();
+        let mut touched: Vec<&mut Stack> =
+            stacks.iter_mut().filter(|stack| stack.rect.overlap_x(piece.rect) > 0.0).collect();
         match &mut touched[..] {
             [] => stacks.push(Stack { rect: piece.rect, rows: vec![row], numeric: usize::from(piece.numeric) }),
             [stack] => {
@@ -166,7 +186,11 @@ fn name_stacks(stacks: &[Stack], headings: &[Heading]) -> Vec<TableColumn> {
     let size = headings.iter().map(|heading| heading.rect.height()).fold(f32::INFINITY, f32::min);
     let cost = |stack: &Stack, heading: &Heading| {
         let overlap = stack.rect.overlap_x(heading.rect);
-        let distance = if overlap > 0.0 { -overlap / stack.rect.width().min(heading.rect.width()) } else { (-overlap / size).sqrt() * 0.6 };
+        let distance = if overlap > 0.0 {
+            -overlap / stack.rect.width().min(heading.rect.width())
+        } else {
+            (-overlap / size).sqrt() * 0.6
+        };
         let wrong_kind = heading.holds_numbers.is_some_and(|numbers| numbers != stack.is_numeric());
         distance + if wrong_kind { 1.8 } else { 0.0 }
     };
@@ -182,17 +206,25 @@ fn name_stacks(stacks: &[Stack], headings: &[Heading]) -> Vec<TableColumn> {
                 }
             };
             offer(used, None, NO_HEADING);
-            (used..headings.len()).for_each(|heading| offer(heading + 1, Some(heading), cost(stack, &headings[heading])));
+            (used..headings.len())
+                .for_each(|heading| offer(heading + 1, Some(heading), cost(stack, &headings[heading])));
             if let (Some(heading), Some(&Some(_))) = (used.checked_sub(1), names.last()) {
                 let previous = &stacks[names.len() - 1];
                 let side_by_side = stack.rows.iter().any(|row| previous.rows.binary_search(row).is_ok());
-                let sharing = if !side_by_side { 0.3 } else if stack.is_numeric() && previous.is_numeric() { 4.5 } else { 1.5 };
+                let sharing = if !side_by_side {
+                    0.3
+                } else if stack.is_numeric() && previous.is_numeric() {
+                    4.5
+                } else {
+                    1.5
+                };
                 offer(used, Some(heading), cost(stack, &headings[heading]) + sharing);
             }
         }
         best = next;
     }
-    let names = best.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, names)| names).unwrap_or_default();
+    let names =
+        best.into_iter().flatten().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, names)| names).unwrap_or_default();
 
     let mut columns: Vec<TableColumn> = Vec::new();
     for (stack, heading) in stacks.iter().zip(&names) {
@@ -213,7 +245,8 @@ fn column_of(piece: &Piece, columns: &[TableColumn], headings: &[Heading]) -> Op
         let overlap = column.rect.overlap_x(piece.rect);
         let for_words = column.heading.is_some_and(|heading| headings[heading].holds_numbers == Some(false));
         let starts_here = (piece.rect.left - column.rect.left).abs() < piece.rect.height();
-        let bonus = if piece.numeric || overlap <= 0.0 { 0.0 } else { f32::from(for_words) + 0.6 * f32::from(starts_here) };
+        let bonus =
+            if piece.numeric || overlap <= 0.0 { 0.0 } else { f32::from(for_words) + 0.6 * f32::from(starts_here) };
         overlap / piece.rect.width().max(1.0) + bonus
     };
     let (index, column) = columns.iter().enumerate().max_by(|a, b| fit(a.1).total_cmp(&fit(b.1)))?;

@@ -10,7 +10,8 @@ const LONGEST_LABEL: usize = 5;
 pub fn outline(page: &Page) -> Outline {
     let layout = Layout::of(page);
     let tables = tables(&layout);
-    let outside = layout.segments.iter().filter(|segment| !tables.iter().any(|table| table.rect.holds_centre_of(segment.rect)));
+    let outside =
+        layout.segments.iter().filter(|segment| !tables.iter().any(|table| table.rect.holds_centre_of(segment.rect)));
     let mut pairs: Vec<Pair> = Vec::new();
     for pair in outside.filter_map(|segment| pair(&layout, segment)) {
         if !pairs.iter().any(|known| known.value.rect.holds_centre_of(pair.label.rect)) {
@@ -41,9 +42,12 @@ fn pair(layout: &Layout, segment: &Segment) -> Option<Pair> {
     let answers = |other: &&Segment| {
         !other.text.contains(": ") && !other.text.ends_with(':') && (colon || segment.bold && !other.bold)
     };
-    let figure = |other: &&Segment| other.words.len() <= 3 && has_digit(other) && !other.text.contains(": ") && !has_digit(segment);
+    let figure = |other: &&Segment| {
+        other.words.len() <= 3 && has_digit(other) && !other.text.contains(": ") && !has_digit(segment)
+    };
     let right = segment.right.map(|index| &layout.segments[index]).filter(|other| answers(other) || figure(other));
-    let below = segment.below.map(|index| &layout.segments[index]).filter(|other| other.block == segment.block).filter(answers);
+    let below =
+        segment.below.map(|index| &layout.segments[index]).filter(|other| other.block == segment.block).filter(answers);
     Some(Pair { label: whole(segment), value: whole(right.or(below).filter(|_| is_label(&segment.text))?) })
 }
 
@@ -53,11 +57,16 @@ fn tables(layout: &Layout) -> Vec<Table> {
     let mut line = 0;
     while line < layout.lines.len() {
         let header = layout.segments_of(line);
-        let is_header = header.len() >= 3 && header.iter().all(|heading| !has_digit(heading) && !heading.text.contains(':'));
+        let is_header =
+            header.len() >= 3 && header.iter().all(|heading| !has_digit(heading) && !heading.text.contains(':'));
         let is_row = |line: usize| layout.segments_of(line).len() * 3 >= header.len() * 2;
-        let close = |&next: &usize| layout.lines[next].rect.top - layout.lines[next - 1].rect.bottom < 3.0 * header[0].size;
-        let wrapped = |next: usize| layout.segments_of(next).iter().all(|part| part.rect.right < header[header.len() - 1].rect.left);
-        let body = (line + 1..layout.lines.len()).take_while(|next| is_header && close(next) && (is_row(*next) || wrapped(*next)));
+        let close =
+            |&next: &usize| layout.lines[next].rect.top - layout.lines[next - 1].rect.bottom < 3.0 * header[0].size;
+        let wrapped = |next: usize| {
+            layout.segments_of(next).iter().all(|part| part.rect.right < header[header.len() - 1].rect.left)
+        };
+        let body = (line + 1..layout.lines.len())
+            .take_while(|next| is_header && close(next) && (is_row(*next) || wrapped(*next)));
         let body: Vec<usize> = body.collect();
         match body.iter().rfind(|&&next| is_row(next)) {
             Some(&last) => {
@@ -71,7 +80,8 @@ fn tables(layout: &Layout) -> Vec<Table> {
 }
 
 fn table(layout: &Layout, header: usize, body: &[usize], is_row: impl Fn(usize) -> bool) -> Option<Table> {
-    let headings = headings(layout, header..header + 1, |index| std::iter::once(0..layout.segments[index].text.len()).collect());
+    let headings =
+        headings(layout, header..header + 1, |index| std::iter::once(0..layout.segments[index].text.len()).collect());
     let (columns, lines) = split_into_columns(layout, &headings, body, |index| is_row(body[index]));
     let anchors: Vec<usize> = (0..lines.len()).filter(|&index| is_row(lines[index].line)).collect();
     let rows = rows(layout, &lines, &anchors, None);
@@ -90,7 +100,8 @@ fn table(layout: &Layout, header: usize, body: &[usize], is_row: impl Fn(usize) 
 impl Layout {
     /// The joined text of a cell's pieces, and the box around them.
     pub fn snippet_of<'a>(&self, pieces: impl Iterator<Item = &'a Piece> + Clone) -> Option<Snippet> {
-        let texts: Vec<&str> = pieces.clone().map(|piece| &self.segments[piece.segment].text[piece.bytes.clone()]).collect();
+        let texts: Vec<&str> =
+            pieces.clone().map(|piece| &self.segments[piece.segment].text[piece.bytes.clone()]).collect();
         Some(Snippet { text: texts.join(" "), rect: Rect::around(pieces.map(|piece| piece.rect))? })
     }
 }

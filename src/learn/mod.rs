@@ -22,7 +22,9 @@ pub fn lesson(pages: &[Page], _proposal: &Proposal, approved: &Record, class: &C
         currency: approved.value("currency").map(str::to_owned),
         spots: seen.spots,
         columns: seen.columns,
-        defaults: typed_only.filter_map(|spec| Some((spec.name.clone(), approved.value(&spec.name)?.to_owned()))).collect(),
+        defaults: typed_only
+            .filter_map(|spec| Some((spec.name.clone(), approved.value(&spec.name)?.to_owned())))
+            .collect(),
         buyer: Company { names: values("buyer_name"), tax_ids: values("buyer_tax_id") },
         documents: 1,
     })
@@ -33,7 +35,9 @@ pub fn profiles(lessons: impl IntoIterator<Item = Profile>) -> Vec<Profile> {
     let mut profiles: Vec<Profile> = Vec::new();
     let mut by_issuer = FxHashMap::<(String, String), usize>::default();
     for lesson in lessons {
-        let index = *by_issuer.entry((parse::name_key(&lesson.issuer), lesson.proposed_class.clone())).or_insert(profiles.len());
+        let index = *by_issuer
+            .entry((parse::name_key(&lesson.issuer), lesson.proposed_class.clone()))
+            .or_insert(profiles.len());
         match profiles.get_mut(index) {
             Some(profile) => *profile = merged(std::mem::take(profile), lesson),
             None => profiles.push(lesson),
@@ -70,10 +74,19 @@ pub fn company<'a>(lessons: impl IntoIterator<Item = &'a Profile>) -> Company {
     let lessons: Vec<&Profile> = lessons.into_iter().collect();
     let addressed = |values: fn(&Company) -> &Vec<String>, key: fn(&str) -> String| {
         let mut issuers = indexmap::IndexMap::<String, (&String, FxHashSet<&str>)>::new();
-        for (lesson, value) in lessons.iter().flat_map(|lesson| values(&lesson.buyer).iter().map(move |value| (lesson, value))) {
+        for (lesson, value) in
+            lessons.iter().flat_map(|lesson| values(&lesson.buyer).iter().map(move |value| (lesson, value)))
+        {
             issuers.entry(key(value)).or_insert((value, FxHashSet::default())).1.insert(&lesson.issuer);
         }
-        issuers.into_values().filter(|(_, issuers)| issuers.len() >= ISSUERS_TO_KNOW_COMPANY).map(|(value, _)| value.clone()).collect()
+        issuers
+            .into_values()
+            .filter(|(_, issuers)| issuers.len() >= ISSUERS_TO_KNOW_COMPANY)
+            .map(|(value, _)| value.clone())
+            .collect()
     };
-    Company { names: addressed(|buyer| &buyer.names, parse::name_key), tax_ids: addressed(|buyer| &buyer.tax_ids, parse::key) }
+    Company {
+        names: addressed(|buyer| &buyer.names, parse::name_key),
+        tax_ids: addressed(|buyer| &buyer.tax_ids, parse::key),
+    }
 }

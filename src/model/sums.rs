@@ -52,8 +52,10 @@ impl Sums {
 
     /// Whether `tax` is `rate` percent on top of `base` or within it. It may have been rounded line by line.
     pub fn is_tax_on(base: Decimal, rate: Decimal, tax: Decimal) -> bool {
-        let tolerance = Decimal::new(3, 2) + if tax.scale() == 0 { Decimal::new(5, 1) } else { tax / Decimal::ONE_THOUSAND };
-        let shares = [Decimal::ONE_HUNDRED, Decimal::ONE_HUNDRED + rate].map(|whole| base.checked_mul(rate)?.checked_div(whole));
+        let tolerance =
+            Decimal::new(3, 2) + if tax.scale() == 0 { Decimal::new(5, 1) } else { tax / Decimal::ONE_THOUSAND };
+        let shares =
+            [Decimal::ONE_HUNDRED, Decimal::ONE_HUNDRED + rate].map(|whole| base.checked_mul(rate)?.checked_div(whole));
         shares.into_iter().flatten().any(|share| (share - tax).abs() <= tolerance)
     }
 

@@ -14,7 +14,9 @@ const MOST: usize = 60;
 /// The amounts outside the item table, in reading order.
 pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
     let last_table_page = table.map_or(0, ItemTable::last_page);
-    let pages = text.all().filter(|at| at.page < 3 || at.page + 2 >= text.pages.len() || (last_table_page..last_table_page + 2).contains(&at.page));
+    let pages = text.all().filter(|at| {
+        at.page < 3 || at.page + 2 >= text.pages.len() || (last_table_page..last_table_page + 2).contains(&at.page)
+    });
     let mut candidates = Vec::new();
     for at in pages.filter(|&at| text.meaning(at).has_digits()) {
         let in_table = table.is_some_and(|table| table.holds(at));
@@ -22,7 +24,8 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
             continue;
         }
         let numbers = text.meaning(at).spans.iter().filter_map(|span| Some((span, span.number()?)));
-        let found = numbers.filter_map(|(span, number)| candidate(text, Mention { at, bytes: span.bytes.clone() }, number));
+        let found =
+            numbers.filter_map(|(span, number)| candidate(text, Mention { at, bytes: span.bytes.clone() }, number));
         for mut candidate in found.chain(misread(text, at)) {
             candidate.features.flag("in_table", in_table);
             candidate.features.flag("after_table", !in_table && table.is_some_and(|table| table.ends_before(at)));
@@ -46,7 +49,11 @@ pub fn label(candidate: &Candidate) -> Concepts {
 }
 
 pub fn of_value(text: &Text, mention: Mention, amount: Decimal) -> Candidate {
-    Candidate { same: amount.abs().normalize().to_string(), amount, ..Candidate::new(text, mention, amount.to_string()) }
+    Candidate {
+        same: amount.abs().normalize().to_string(),
+        amount,
+        ..Candidate::new(text, mention, amount.to_string())
+    }
 }
 
 fn candidate(text: &Text, mention: Mention, number: &NumberReading) -> Option<Candidate> {
@@ -61,11 +68,13 @@ fn candidate(text: &Text, mention: Mention, number: &NumberReading) -> Option<Ca
     }
     let mut candidate = of_value(text, mention, amount);
     let announced = candidate.labels().any(|label| label.is(Concepts::AMOUNT_LABELS));
-    let stands_alone = segment.words.len() == 1 && segment.right.is_none() && candidate.label_among(Concepts::LABELS).is_empty();
+    let stands_alone =
+        segment.words.len() == 1 && segment.right.is_none() && candidate.label_among(Concepts::LABELS).is_empty();
     if !has_cents && number.currency.is_none() && !announced && !stands_alone {
         return None;
     }
-    let mut to_the_right = text.walk(candidate.mention.at, |segment| segment.right).flat_map(|at| &text.meaning(at).spans);
+    let mut to_the_right =
+        text.walk(candidate.mention.at, |segment| segment.right).flat_map(|at| &text.meaning(at).spans);
     let features = &mut candidate.features;
     features.step("decimals", amount.scale() as f32, &[1.0, 2.0, 3.0]);
     features.flag("currency", number.currency.is_some());
@@ -79,8 +88,11 @@ fn candidate(text: &Text, mention: Mention, number: &NumberReading) -> Option<Ca
 fn misread(text: &Text, at: At) -> Option<Candidate> {
     let segment = text.segment(at);
     let word = segment.words.last().filter(|_| text.is_scanned(at))?;
-    let is_digits = |bytes: &std::ops::Range<usize>| segment.text[bytes.clone()].trim_end_matches(['.', ',']).bytes().all(|letter| letter.is_ascii_digit());
-    let previous = segment.words.iter().nth_back(1).filter(|previous| word.bytes.len() == 2 && is_digits(&previous.bytes));
+    let is_digits = |bytes: &std::ops::Range<usize>| {
+        segment.text[bytes.clone()].trim_end_matches(['.', ',']).bytes().all(|letter| letter.is_ascii_digit())
+    };
+    let previous =
+        segment.words.iter().nth_back(1).filter(|previous| word.bytes.len() == 2 && is_digits(&previous.bytes));
     let bytes = previous.map_or(word.bytes.start, |previous| previous.bytes.start)..word.bytes.end;
     let printed = &segment.text[bytes.clone()];
     let digit = |letter: char| match letter {
@@ -91,11 +103,21 @@ fn misread(text: &Text, at: At) -> Option<Candidate> {
         other => other.is_ascii_digit().then_some(other),
     };
     let figures = printed.trim_start_matches(|letter: char| !letter.is_ascii_digit());
-    let digits: String = figures.chars().filter(|letter| !matches!(letter, '.' | ',' | ' ' | ':' | '-')).map(digit).collect::<Option<_>>()?;
+    let digits: String = figures
+        .chars()
+        .filter(|letter| !matches!(letter, '.' | ',' | ' ' | ':' | '-'))
+        .map(digit)
+        .collect::<Option<_>>()?;
     let has_cents = figures.rfind(['.', ',', ' ', ':', '-']).is_none_or(|mark| figures.len() - mark == 3);
-    let (whole, cents) = digits.split_at_checked(digits.len().checked_sub(2).filter(|&whole| (1..7).contains(&whole) && has_cents)?)?;
-    let amount: Decimal = parse::typed(FieldKind::Money, &format!("{whole}.{cents}"), text.conventions).ok()??.parse().ok()?;
-    let as_read = text.meaning(at).spans_in(&bytes).filter_map(parse::Span::number).any(|number| number.value(text.conventions).abs() == amount);
+    let (whole, cents) =
+        digits.split_at_checked(digits.len().checked_sub(2).filter(|&whole| (1..7).contains(&whole) && has_cents)?)?;
+    let amount: Decimal =
+        parse::typed(FieldKind::Money, &format!("{whole}.{cents}"), text.conventions).ok()??.parse().ok()?;
+    let as_read = text
+        .meaning(at)
+        .spans_in(&bytes)
+        .filter_map(parse::Span::number)
+        .any(|number| number.value(text.conventions).abs() == amount);
     let mut candidate = of_value(text, Mention { at, bytes }, amount);
     candidate.mended = true;
     candidate.features.add(&["mended", if figures == digits { "no_mark" } else { "look_alike" }]);
@@ -106,14 +128,17 @@ fn misread(text: &Text, at: At) -> Option<Candidate> {
 fn describe_order(text: &Text, candidates: &mut [Candidate]) {
     const TOTALS: Concepts = Concepts::of(&[Total, Sum, AmountDue]);
     const TAXES: Concepts = Concepts::of(&[Tax, TaxTotal]);
-    let labels: Vec<(Concepts, Decimal, At)> = candidates.iter().map(|candidate| (label(candidate), candidate.amount.abs(), candidate.mention.at)).collect();
+    let labels: Vec<(Concepts, Decimal, At)> =
+        candidates.iter().map(|candidate| (label(candidate), candidate.amount.abs(), candidate.mention.at)).collect();
     let first = |concepts: Concepts| concepts.iter().next().map_or("unlabelled", Concept::name);
     for (index, candidate) in candidates.iter_mut().enumerate() {
         let (own, amount, at) = labels[index];
         let rect = text.segment(at).rect;
         let in_stack = |other: &&(Concepts, Decimal, At)| {
             let other_rect = text.segment(other.2).rect;
-            other.2.page == at.page && other_rect.overlap_x(rect) > -rect.height() && (-2.5 * rect.height()..0.5 * rect.height()).contains(&other_rect.overlap_y(rect))
+            other.2.page == at.page
+                && other_rect.overlap_x(rect) > -rect.height()
+                && (-2.5 * rect.height()..0.5 * rect.height()).contains(&other_rect.overlap_y(rect))
         };
         let (before, after) = (&labels[..index], &labels[index + 1..]);
         let neighbours = [("after", before.iter().rfind(in_stack)), ("before", after.iter().find(in_stack))];
@@ -124,7 +149,9 @@ fn describe_order(text: &Text, candidates: &mut [Candidate]) {
                 candidate.features.add(&[side, name, first(own)]);
             }
         }
-        let differs = |others: &[(Concepts, Decimal, At)], concepts: Concepts| others.iter().any(|other| other.0.meets(concepts) && other.1 != amount && !other.1.is_zero());
+        let differs = |others: &[(Concepts, Decimal, At)], concepts: Concepts| {
+            others.iter().any(|other| other.0.meets(concepts) && other.1 != amount && !other.1.is_zero())
+        };
         let facts = [
             ("other_total", differs(&labels, Total.into())),
             ("later_total", differs(after, Concepts::of(&[Total, Sum]))),
@@ -147,7 +174,8 @@ fn describe_order(text: &Text, candidates: &mut [Candidate]) {
 /// The percentages that a document prints.
 pub fn rates(text: &Text) -> Vec<Decimal> {
     let numbers = text.front_and_back().flat_map(|at| &text.meaning(at).spans).filter_map(parse::Span::number);
-    let mut rates: Vec<Decimal> = numbers.filter(|number| number.percent).map(|number| number.value(text.conventions).abs()).collect();
+    let mut rates: Vec<Decimal> =
+        numbers.filter(|number| number.percent).map(|number| number.value(text.conventions).abs()).collect();
     rates.sort_unstable();
     rates.dedup();
     rates.retain(|rate| !rate.is_zero() && *rate < Decimal::from(40));
@@ -159,12 +187,31 @@ fn describe_arithmetic(text: &Text, candidates: &mut [Candidate], lines: Option<
     // Whole thousandths: thousands of sums are tried here.
     let exact = |amount: Decimal| i64::try_from(amount.abs() * Decimal::ONE_THOUSAND).unwrap_or(0);
     let close = |a: i64, b: i64| (a - b).abs() <= exact(Sums::TOLERANCE) / 2;
-    let mut values: Vec<i64> = candidates.iter().filter(|candidate| !candidate.mended).map(|candidate| exact(candidate.amount)).chain(lines.map(exact)).filter(|&value| value > 0).collect();
+    let mut values: Vec<i64> = candidates
+        .iter()
+        .filter(|candidate| !candidate.mended)
+        .map(|candidate| exact(candidate.amount))
+        .chain(lines.map(exact))
+        .filter(|&value| value > 0)
+        .collect();
     values.sort_unstable();
     values.dedup();
-    let printed = |value: i64| values.get(values.partition_point(|&other| other < value - 10)).is_some_and(|&other| close(other, value));
-    let labelled = |concepts: &[Concept]| candidates.iter().filter(|candidate| label(candidate).has_any(concepts)).map(|candidate| exact(candidate.amount)).collect::<Vec<_>>();
-    let (taxes, subtotals, tendered, change) = (labelled(&[Tax, TaxTotal, TaxIncluded]), labelled(&[Subtotal, TaxBase]), labelled(&[Tendered, Paid]), labelled(&[Change]));
+    let printed = |value: i64| {
+        values.get(values.partition_point(|&other| other < value - 10)).is_some_and(|&other| close(other, value))
+    };
+    let labelled = |concepts: &[Concept]| {
+        candidates
+            .iter()
+            .filter(|candidate| label(candidate).has_any(concepts))
+            .map(|candidate| exact(candidate.amount))
+            .collect::<Vec<_>>()
+    };
+    let (taxes, subtotals, tendered, change) = (
+        labelled(&[Tax, TaxTotal, TaxIncluded]),
+        labelled(&[Subtotal, TaxBase]),
+        labelled(&[Tendered, Paid]),
+        labelled(&[Change]),
+    );
     let largest = labelled(&[Total, Sum, AmountDue, Subtotal]).into_iter().max();
     let rates: Vec<i128> = rates(text).into_iter().map(|rate| i128::from(exact(rate))).collect();
     let share = |base: i64, rate: i128| (i128::from(base) * rate / 100_000) as i64;
@@ -174,21 +221,42 @@ fn describe_arithmetic(text: &Text, candidates: &mut [Candidate], lines: Option<
             continue;
         }
         let others = || values.iter().copied().filter(|&other| other != value && other > 20);
-        features.flag("is_sum", others().any(|other| other * 2 > value && value - other > 20 && printed(value - other)));
+        features
+            .flag("is_sum", others().any(|other| other * 2 > value && value - other > 20 && printed(value - other)));
         features.flag("larger_part", others().any(|other| other < value && printed(value + other)));
         features.flag("smaller_part", value > 20 && others().any(|other| other > value && printed(value + other)));
         features.flag("plus_tax_printed", taxes.iter().any(|&tax| tax > 20 && tax < value && printed(value + tax)));
         features.flag("less_tax_printed", taxes.iter().any(|&tax| tax > 20 && tax * 2 < value && printed(value - tax)));
-        features.flag("plus_subtotal_printed", value > 20 && subtotals.iter().any(|&subtotal| subtotal > value && printed(value + subtotal)));
+        features.flag(
+            "plus_subtotal_printed",
+            value > 20 && subtotals.iter().any(|&subtotal| subtotal > value && printed(value + subtotal)),
+        );
         features.flag("is_rate_of", others().any(|other| rates.iter().any(|&rate| close(share(other, rate), value))));
-        features.flag("has_rate_part", rates.iter().any(|&rate| share(value, rate) > 20 && printed(share(value, rate))));
-        features.flag("tendered_less_change", tendered.iter().any(|&cash| change.iter().any(|&change| cash - change == value)));
+        features
+            .flag("has_rate_part", rates.iter().any(|&rate| share(value, rate) > 20 && printed(share(value, rate))));
+        features.flag(
+            "tendered_less_change",
+            tendered.iter().any(|&cash| change.iter().any(|&change| cash - change == value)),
+        );
         features.flag("equals_tendered", tendered.contains(&value));
         features.flag("largest", values.last() == Some(&value));
         features.flag("largest_total", largest == Some(value));
-        features.step("share", value as f32 / largest.or(values.last().copied()).unwrap_or(value).max(1) as f32, &[0.03, 0.3, 0.7, 1.001]);
+        features.step(
+            "share",
+            value as f32 / largest.or(values.last().copied()).unwrap_or(value).max(1) as f32,
+            &[0.03, 0.3, 0.7, 1.001],
+        );
         if let Some(lines) = lines.map(exact) {
-            features.add(&["lines", if close(value, lines) { "equal" } else if value < lines { "more" } else { "less" }]);
+            features.add(&[
+                "lines",
+                if close(value, lines) {
+                    "equal"
+                } else if value < lines {
+                    "more"
+                } else {
+                    "less"
+                },
+            ]);
         }
     }
 }

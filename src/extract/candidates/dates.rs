@@ -16,7 +16,9 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
             let mention = Mention { at, bytes: span.bytes.clone() };
             let mut candidate = Candidate::new(text, mention, date.value(text.conventions).to_string());
             let (before, after) = (&segment.text[..span.bytes.start], &segment.text[span.bytes.end..]);
-            let is_next_to = |other: &Span| other.bytes.start.abs_diff(span.bytes.end).min(span.bytes.start.abs_diff(other.bytes.end)) < 8;
+            let is_next_to = |other: &Span| {
+                other.bytes.start.abs_diff(span.bytes.end).min(span.bytes.start.abs_diff(other.bytes.end)) < 8
+            };
             let dashed = before.trim_end().ends_with(['-', '–']) || after.trim_start().starts_with(['-', '–']);
             let beside = text.walk(at, |segment| segment.right).next().map_or("", |right| &text.segment(right).text);
             let features = &mut candidate.features;

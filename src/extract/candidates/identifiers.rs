@@ -34,7 +34,10 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
             if !candidate.labels().any(|label| label.is(announcing) && !label.remote) {
                 let announced = candidate.labels().any(|label| text.printed(&label.mention).trim_end().ends_with(':'));
                 unlabelled += usize::from(!announced);
-                if kind == "date" || candidate.same.len() < 3 || !announced && (unlabelled > MOST_UNLABELLED || at.page > 0) {
+                if kind == "date"
+                    || candidate.same.len() < 3
+                    || !announced && (unlabelled > MOST_UNLABELLED || at.page > 0)
+                {
                     continue;
                 }
             }
@@ -54,9 +57,17 @@ fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
     let labels = Pool::Identifiers.labels() | Concepts::TITLES;
     // A label may be glued on: "No.17", "Ref:A5". A prefix such as "INV-" or "PO" is part of the code.
     let bare = |word: &Range<usize>| {
-        let glued = meaning.phrases_in(word).filter(|phrase| phrase.concepts.meets(labels)).map(|phrase| meaning.bytes_of(phrase).end);
-        let label_end = glued.filter(|&end| segment.text[end..].starts_with('.') || segment.text[..end].ends_with(['°', 'º', '№'])).next_back();
-        let mark = segment.text[word.clone()].rfind([':', '#']).map(|mark| word.start + mark + 1).filter(|&start| start < word.end);
+        let glued = meaning
+            .phrases_in(word)
+            .filter(|phrase| phrase.concepts.meets(labels))
+            .map(|phrase| meaning.bytes_of(phrase).end);
+        let label_end = glued
+            .filter(|&end| segment.text[end..].starts_with('.') || segment.text[..end].ends_with(['°', 'º', '№']))
+            .next_back();
+        let mark = segment.text[word.clone()]
+            .rfind([':', '#'])
+            .map(|mark| word.start + mark + 1)
+            .filter(|&start| start < word.end);
         let mention = text.trimmed(Mention { at, bytes: mark.or(label_end).unwrap_or(word.start)..word.end });
         let printed = text.printed(&mention);
         let start = mention.bytes.start + usize::from(printed.starts_with('('));
@@ -65,11 +76,20 @@ fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
     let words: Vec<Range<usize>> = segment.words.iter().map(|word| bare(&word.bytes)).collect();
     let word = |index: usize| &segment.text[words[index].clone()];
     let has_digit = |index: usize| word(index).contains(|letter: char| letter.is_ascii_digit());
-    let is_prefix = |index: usize| word(index).len() <= 4 && word(index).bytes().all(|letter| letter.is_ascii_uppercase());
+    let is_prefix =
+        |index: usize| word(index).len() <= 4 && word(index).bytes().all(|letter| letter.is_ascii_uppercase());
     let joins = |index: usize| {
         let between = &segment.text[words[index - 1].end..words[index].start];
         let is_value = meaning.spans_in(&words[index]).any(|span| span.date().is_some());
-        !between.contains([',', ':', ';', '(', '#', '·', '•']) && !is_value && (has_digit(index) || is_prefix(index) && index + 1 < words.len() && has_digit(index + 1) && between == " " && word(index).len() < 2 || word(index).is_empty())
+        !between.contains([',', ':', ';', '(', '#', '·', '•'])
+            && !is_value
+            && (has_digit(index)
+                || is_prefix(index)
+                    && index + 1 < words.len()
+                    && has_digit(index + 1)
+                    && between == " "
+                    && word(index).len() < 2
+                || word(index).is_empty())
     };
     let mut codes = Vec::new();
     let mut first = 0;
@@ -81,11 +101,20 @@ fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
         let end = (first + 1..words.len()).find(|&index| !joins(index)).unwrap_or(words.len());
         let last = (first..end).rfind(|&index| has_digit(index)).unwrap_or(first);
         let prefixed = first > 0 && !word(first - 1).is_empty() && is_prefix(first - 1) && joins(first);
-        let prefix_is_label = prefixed && meaning.phrases_in(&(0..words[first].start)).next_back().is_some_and(|phrase| phrase.concepts.meets(labels) && meaning.bytes_of(phrase).end > words[first - 1].start);
+        let prefix_is_label = prefixed
+            && meaning.phrases_in(&(0..words[first].start)).next_back().is_some_and(|phrase| {
+                phrase.concepts.meets(labels) && meaning.bytes_of(phrase).end > words[first - 1].start
+            });
         let extent = if prefixed && !prefix_is_label { "after_prefix" } else { "whole" };
-        codes.push((words[first].start..words[last].end, if last > first && extent == "whole" { "several_words" } else { extent }));
+        codes.push((
+            words[first].start..words[last].end,
+            if last > first && extent == "whole" { "several_words" } else { extent },
+        ));
         if prefixed {
-            codes.push((words[first - 1].start..words[last].end, if prefix_is_label { "with_label" } else { "with_prefix" }));
+            codes.push((
+                words[first - 1].start..words[last].end,
+                if prefix_is_label { "with_label" } else { "with_prefix" },
+            ));
         }
         if last > first {
             codes.push((words[first].clone(), "first_word"));
@@ -97,7 +126,8 @@ fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
 
 fn kind_of(text: &Text, mention: &Mention) -> &'static str {
     let spans = text.meaning(mention.at).spans_in(&mention.bytes);
-    let mut covering = spans.filter(|span| span.bytes.start <= mention.bytes.start + 4 && mention.bytes.end <= span.bytes.end);
+    let mut covering =
+        spans.filter(|span| span.bytes.start <= mention.bytes.start + 4 && mention.bytes.end <= span.bytes.end);
     match covering.next().map(|span| &span.kind) {
         Some(SpanKind::Date(_)) => "date",
         Some(SpanKind::Number(number)) if number.currency.is_some() || number.percent => "money",
@@ -135,11 +165,21 @@ pub fn tax_ids(text: &Text, identifiers: &[Candidate], parties: &Parties) -> Vec
     let plausible = identifiers.iter().filter(|id| {
         (7..=20).contains(&id.same.len()) && (parse::is_vat_number(&id.value) || !id.label_among(labels).is_empty())
     });
-    let mut candidates: Vec<Candidate> = plausible.map(|id| mended(text, id.clone(), |id| parse::tax_id_is_valid(id) != Some(false))).collect();
+    let mut candidates: Vec<Candidate> =
+        plausible.map(|id| mended(text, id.clone(), |id| parse::tax_id_is_valid(id) != Some(false))).collect();
     let several = candidates.iter().any(|candidate| candidate.same != candidates[0].same);
     for (index, candidate) in candidates.iter_mut().enumerate() {
         parties.describe(text, candidate);
-        candidate.features.add(&["among", if !several { "none" } else if index == 0 { "first" } else { "later" }]);
+        candidate.features.add(&[
+            "among",
+            if !several {
+                "none"
+            } else if index == 0 {
+                "first"
+            } else {
+                "later"
+            },
+        ]);
     }
     candidates
 }
@@ -155,8 +195,12 @@ pub fn ibans(text: &Text, identifiers: &[Candidate], parties: &Parties) -> Vec<C
     }
     // One of the wrong length is still the printed IBAN; the checks will say what is wrong with it.
     let labelled = identifiers.iter().filter(|id| id.label_among(Iban.into()).has(Iban) && id.same.len() > 14);
-    let malformed: Vec<Candidate> = labelled.filter(|id| candidates.iter().all(|known: &Candidate| known.mention.at != id.mention.at)).map(|id| Candidate::new(text, id.mention.clone(), id.same.to_uppercase())).collect();
-    let mut candidates: Vec<Candidate> = candidates.into_iter().chain(malformed).map(|iban| mended(text, iban, parse::iban_is_valid)).collect();
+    let malformed: Vec<Candidate> = labelled
+        .filter(|id| candidates.iter().all(|known: &Candidate| known.mention.at != id.mention.at))
+        .map(|id| Candidate::new(text, id.mention.clone(), id.same.to_uppercase()))
+        .collect();
+    let mut candidates: Vec<Candidate> =
+        candidates.into_iter().chain(malformed).map(|iban| mended(text, iban, parse::iban_is_valid)).collect();
     for (index, candidate) in candidates.iter_mut().enumerate() {
         let valid = parse::iban_is_valid(&candidate.value);
         candidate.features.0.clear();
@@ -192,14 +236,24 @@ fn mended(text: &Text, mut candidate: Candidate, is_valid: impl Fn(&str) -> bool
         return candidate;
     }
     let (country, rest) = candidate.value.split_at_checked(2).unwrap_or_default();
-    let all_digits = LOOK_ALIKES.iter().fold(rest.to_owned(), |code, &(letter, digit)| code.replace(letter, &digit.to_string()));
+    let all_digits =
+        LOOK_ALIKES.iter().fold(rest.to_owned(), |code, &(letter, digit)| code.replace(letter, &digit.to_string()));
     let single = rest.char_indices().filter_map(|(at, read)| {
         let (letter, digit) = LOOK_ALIKES.into_iter().find(|&(letter, digit)| read == letter || read == digit)?;
         Some(format!("{}{}{}", &rest[..at], if read == letter { digit } else { letter }, &rest[at + 1..]))
     });
     // Digits turned into letters pass by chance too often, unless the code has letters there anyway.
-    let plausible = |code: &String| code.bytes().skip(6).filter(u8::is_ascii_alphabetic).count() <= rest.bytes().skip(6).filter(u8::is_ascii_alphabetic).count() && rest.contains(char::is_alphabetic);
-    let found = [all_digits].into_iter().chain(single).filter(plausible).map(|rest| format!("{country}{rest}")).find(|code| is_valid(code));
+    let plausible = |code: &String| {
+        code.bytes().skip(6).filter(u8::is_ascii_alphabetic).count()
+            <= rest.bytes().skip(6).filter(u8::is_ascii_alphabetic).count()
+            && rest.contains(char::is_alphabetic)
+    };
+    let found = [all_digits]
+        .into_iter()
+        .chain(single)
+        .filter(plausible)
+        .map(|rest| format!("{country}{rest}"))
+        .find(|code| is_valid(code));
     if let Some(code) = found {
         (candidate.same, candidate.value, candidate.mended) = (parse::key(&code), code, true);
     }

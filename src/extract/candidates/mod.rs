@@ -41,7 +41,8 @@ impl Candidate {
     /// A candidate with its labels and the features that every kind has.
     pub fn new(text: &Text, mention: Mention, value: String) -> Self {
         let left = Label::left_of(text, &mention);
-        let labelled_in_line = left.as_ref().is_some_and(|label| label.mention.at == mention.at && text.printed(&label.mention).len() > 3);
+        let labelled_in_line =
+            left.as_ref().is_some_and(|label| label.mention.at == mention.at && text.printed(&label.mention).len() > 3);
         let above = if labelled_in_line { None } else { Label::above(text, &mention) };
         let mut candidate = Self {
             same: parse::key(&value),
@@ -85,7 +86,11 @@ impl Candidate {
                 Fit::Inside => "inside",
                 _ => "",
             };
-            let concepts = if label.concepts.meets(Concepts::LABELS) { label.concepts.without(Concepts::COLUMNS) } else { label.concepts };
+            let concepts = if label.concepts.meets(Concepts::LABELS) {
+                label.concepts.without(Concepts::COLUMNS)
+            } else {
+                label.concepts
+            };
             concepts.iter().for_each(|concept| self.features.add(&[side, concept.name(), strength]));
             if text.printed(&label.mention).trim_end().ends_with(':') {
                 self.features.add(&[side, "colon"]);

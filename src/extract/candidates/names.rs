@@ -19,7 +19,9 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     for at in pages.filter(|&at| table.is_none_or(|table| !table.holds(at))) {
         let crowded = candidates.len() > MOST;
-        if crowded && !text.meaning(at).concepts.meets(Concepts::PARTY_LABELS | LegalForm.into()) || candidates.len() > 2 * MOST {
+        if crowded && !text.meaning(at).concepts.meets(Concepts::PARTY_LABELS | LegalForm.into())
+            || candidates.len() > 2 * MOST
+        {
             continue;
         }
         for (index, part) in parts(text, text.whole(at), true).into_iter().enumerate() {
@@ -50,7 +52,12 @@ pub fn are_related(a: &str, b: &str) -> bool {
 /// A line split at bullets and dashes, and if asked at commas that no legal form follows.
 pub fn parts(text: &Text, line: Mention, at_commas: bool) -> Vec<Mention> {
     let (printed, meaning) = (&text.segment(line.at).text, text.meaning(line.at));
-    let legal_form_at = |start: usize| meaning.phrases_in(&(start..line.bytes.end)).next().is_some_and(|phrase| phrase.concepts.has(LegalForm) && meaning.bytes_of(phrase).start <= start + 2);
+    let legal_form_at = |start: usize| {
+        meaning
+            .phrases_in(&(start..line.bytes.end))
+            .next()
+            .is_some_and(|phrase| phrase.concepts.has(LegalForm) && meaning.bytes_of(phrase).start <= start + 2)
+    };
     let mut parts = Vec::new();
     let (mut start, mut in_tag) = (line.bytes.start, false);
     for (at, letter) in printed[line.bytes.clone()].char_indices().map(|(at, letter)| (line.bytes.start + at, letter)) {
@@ -61,7 +68,13 @@ pub fn parts(text: &Text, line: Mention, at_commas: bool) -> Vec<Mention> {
             '•' | '·' | '|' | '●' | '▪' | '∙' | '⋅' | ';' => true,
             '-' | '–' | '—' | '/' | '*' => spaced || in_tag,
             ',' => at_commas && !legal_form_at(end),
-            '(' => at_commas && printed[end..].split(')').next().is_some_and(|aside| aside.contains(|c: char| c.is_ascii_digit())),
+            '(' => {
+                at_commas
+                    && printed[end..]
+                        .split(')')
+                        .next()
+                        .is_some_and(|aside| aside.contains(|c: char| c.is_ascii_digit()))
+            }
             _ => in_tag,
         };
         in_tag &= letter != '>';
@@ -72,7 +85,10 @@ pub fn parts(text: &Text, line: Mention, at_commas: bool) -> Vec<Mention> {
     }
     parts.push(start..line.bytes.end);
     let parts = parts.into_iter().map(|bytes| Mention { at: line.at, bytes });
-    parts.filter(|part| text.printed(part).contains(char::is_alphanumeric)).map(|part| if text.printed(&part).ends_with(':') { part } else { text.trimmed(part) }).collect()
+    parts
+        .filter(|part| text.printed(part).contains(char::is_alphanumeric))
+        .map(|part| if text.printed(&part).ends_with(':') { part } else { text.trimmed(part) })
+        .collect()
 }
 
 /// What follows a "Label:" at the start, or else all of it.
@@ -89,7 +105,10 @@ fn names_in(text: &Text, part: Mention) -> Vec<(Mention, &'static str)> {
     if let Some(colon) = text.printed(&part).find(':').filter(|&colon| text.printed(&part)[colon + 1..].contains(':')) {
         // "Customer: Acme Date: ..." holds a name between two labels.
         let start = part.bytes.start + colon + 1;
-        let next_label = meaning.phrases_in(&(start..part.bytes.end)).map(|phrase| meaning.bytes_of(phrase)).find(|bytes| segment.text[bytes.end..].starts_with(':'));
+        let next_label = meaning
+            .phrases_in(&(start..part.bytes.end))
+            .map(|phrase| meaning.bytes_of(phrase))
+            .find(|bytes| segment.text[bytes.end..].starts_with(':'));
         names.extend(next_label.map(|label| (cut(start..label.start), "none")));
     }
     let part = after_label(text, part.clone());
@@ -99,15 +118,32 @@ fn names_in(text: &Text, part: Mention) -> Vec<(Mention, &'static str)> {
         let opens = bytes.start == part.bytes.start;
         let announces = phrase.concepts.meets(Concepts::PARTY_LABELS) && (opens || phrase.tokens.len() > 1);
         if announces || opens && phrase.concepts.meets(Concepts::of(&[Honorific, InvoiceTitle, ReceiptTitle])) {
-            let rest = segment.words.iter().filter(|word| bytes.end <= word.bytes.start && word.bytes.start < part.bytes.end);
+            let rest =
+                segment.words.iter().filter(|word| bytes.end <= word.bytes.start && word.bytes.start < part.bytes.end);
             let name = rest.take_while(|word| !segment.text[word.bytes.clone()].starts_with(char::is_lowercase)).last();
-            names.extend(name.map(|last| (cut(bytes.end..last.bytes.end.min(part.bytes.end)), if announces { "after_label" } else { "after_title" })));
+            names.extend(name.map(|last| {
+                (
+                    cut(bytes.end..last.bytes.end.min(part.bytes.end)),
+                    if announces { "after_label" } else { "after_title" },
+                )
+            }));
         }
         let next = meaning.phrases_in(&(bytes.end..part.bytes.end)).next();
-        let form_goes_on = next.is_some_and(|next| next.concepts.has(LegalForm) && next.tokens.start == phrase.tokens.end);
-        if phrase.concepts.has(LegalForm) && !opens && !form_goes_on && !segment.text[bytes.start..].starts_with(char::is_lowercase) {
-            let before = segment.words.iter().rev().filter(|word| part.bytes.start < word.bytes.end && word.bytes.end <= bytes.start);
-            let is_name_word = |word: &str| !word.starts_with(|letter: char| letter.is_lowercase() || letter.is_ascii_digit() || letter == '©');
+        let form_goes_on =
+            next.is_some_and(|next| next.concepts.has(LegalForm) && next.tokens.start == phrase.tokens.end);
+        if phrase.concepts.has(LegalForm)
+            && !opens
+            && !form_goes_on
+            && !segment.text[bytes.start..].starts_with(char::is_lowercase)
+        {
+            let before = segment
+                .words
+                .iter()
+                .rev()
+                .filter(|word| part.bytes.start < word.bytes.end && word.bytes.end <= bytes.start);
+            let is_name_word = |word: &str| {
+                !word.starts_with(|letter: char| letter.is_lowercase() || letter.is_ascii_digit() || letter == '©')
+            };
             let first = before.take_while(|word| is_name_word(&segment.text[word.bytes.clone()])).last();
             let end = (bytes.end + usize::from(segment.text[bytes.end..].starts_with('.'))).min(part.bytes.end);
             names.extend(first.map(|first| (cut(first.bytes.start.max(part.bytes.start)..end), "at_legal_form")));
@@ -141,17 +177,23 @@ fn continuation(text: &Text, name: &Mention) -> Option<Mention> {
     let at = text.walk(name.at, |segment| segment.below).next()?;
     let lower = text.segment(at);
     let line = parts(text, text.whole(at), true).into_iter().next()?;
-    let same_type = (lower.size / upper.size - 1.0).abs() < if text.is_scanned(at) { 0.3 } else { 0.03 } && lower.bold == upper.bold;
+    let same_type = (lower.size / upper.size - 1.0).abs() < if text.is_scanned(at) { 0.3 } else { 0.03 }
+        && lower.bold == upper.bold;
     let closed = last_phrase(text, name).has(LegalForm) && !last_phrase(text, &line).has(LegalForm);
     let fits = same_type && name.bytes.end + 2 >= upper.text.len() && text.share_a_block(name.at, at) && !closed;
-    let is_words = LineKind::of(text, &line) == LineKind::Words && !lower.text.contains(':') && text.printed(&line).split(' ').count() <= 5;
+    let is_words = LineKind::of(text, &line) == LineKind::Words
+        && !lower.text.contains(':')
+        && text.printed(&line).split(' ').count() <= 5;
     (fits && is_words).then_some(line)
 }
 
 /// What the phrase that ends a name means.
 fn last_phrase(text: &Text, name: &Mention) -> Concepts {
     let meaning = text.meaning(name.at);
-    let last = meaning.phrases_in(&name.bytes).next_back().filter(|phrase| phrase.tokens.end == meaning.folded.tokens_in(&name.bytes).end);
+    let last = meaning
+        .phrases_in(&name.bytes)
+        .next_back()
+        .filter(|phrase| phrase.tokens.end == meaning.folded.tokens_in(&name.bytes).end);
     last.map_or(Concepts::NONE, |phrase| phrase.concepts)
 }
 
@@ -176,28 +218,55 @@ fn describe_wrap(text: &Text, candidate: &mut Candidate, second_line: &Mention) 
     let features = &mut candidate.features;
     features.add(&["wrapped"]);
     features.flag("wrapped_display", segment.bold || segment.size > 1.15 * text.pages[second_line.at.page].body_size);
-    features.flag("wrapped_one_word", parse::name_key(&format!("x {}", segment.text)).len() <= 1 || segment.words.len() == 1);
-    features.flag("wrapped_at_and", text.segment(candidate.mention.at).text.ends_with(['&', '-']) || segment.text.starts_with('&'));
+    features.flag(
+        "wrapped_one_word",
+        parse::name_key(&format!("x {}", segment.text)).len() <= 1 || segment.words.len() == 1,
+    );
+    features.flag(
+        "wrapped_at_and",
+        text.segment(candidate.mention.at).text.ends_with(['&', '-']) || segment.text.starts_with('&'),
+    );
     features.flag("wrapped_one_case", first.contains(char::is_lowercase) == segment.text.contains(char::is_lowercase));
 }
 
 fn describe_words(text: &Text, candidate: &mut Candidate, last: &Mention) {
     let (name, meaning) = (&candidate.value, text.meaning(candidate.mention.at));
     let lines = [&candidate.mention, last];
-    let concepts: Concepts = lines.iter().flat_map(|line| text.meaning(line.at).phrases_in(&line.bytes)).map(|phrase| phrase.concepts).collect();
-    let opening = meaning.phrases_in(&candidate.mention.bytes).next().filter(|phrase| meaning.bytes_of(phrase).start == candidate.mention.bytes.start);
+    let concepts: Concepts = lines
+        .iter()
+        .flat_map(|line| text.meaning(line.at).phrases_in(&line.bytes))
+        .map(|phrase| phrase.concepts)
+        .collect();
+    let opening = meaning
+        .phrases_in(&candidate.mention.bytes)
+        .next()
+        .filter(|phrase| meaning.bytes_of(phrase).start == candidate.mention.bytes.start);
     let words = name.split(' ').count();
     let lower_words = name.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count();
     let features = &mut candidate.features;
     features.flag("legal_form", last_phrase(text, last).has(LegalForm));
-    for concept in [LegalForm, Trade, Street, Honorific, CommonWord, CountryName, CountrySign, MeansOfPayment, Bank, PaidMark, CopyMark, Days] {
+    for concept in [
+        LegalForm,
+        Trade,
+        Street,
+        Honorific,
+        CommonWord,
+        CountryName,
+        CountrySign,
+        MeansOfPayment,
+        Bank,
+        PaidMark,
+        CopyMark,
+        Days,
+    ] {
         if concepts.has(concept) {
             features.add(&["holds", concept.name()]);
         }
     }
     features.flag("holds_title", concepts.meets(Concepts::TITLES));
     features.flag("holds_label", concepts.meets(Concepts::LABELS | Concepts::COLUMNS));
-    features.flag("opens_with_party_label", opening.is_some_and(|phrase| phrase.concepts.meets(Concepts::PARTY_LABELS)));
+    features
+        .flag("opens_with_party_label", opening.is_some_and(|phrase| phrase.concepts.meets(Concepts::PARTY_LABELS)));
     features.flag("opens_with_label", opening.is_some_and(|phrase| phrase.concepts.meets(Concepts::LABELS)));
     features.flag("all_label", Label::of(text, candidate.mention.clone()).is_some_and(|label| label.fit == Fit::Whole));
     features.flag("digits", name.contains(|letter: char| letter.is_ascii_digit()));
@@ -213,7 +282,11 @@ fn describe_words(text: &Text, candidate: &mut Candidate, last: &Mention) {
 }
 
 /// Segments stacked on `at` in one direction, as long as no wide space parts them.
-fn stacked<'a>(text: &Text<'a>, at: At, step: fn(&crate::layout::Segment) -> Option<usize>) -> impl Iterator<Item = At> + use<'a> {
+fn stacked<'a>(
+    text: &Text<'a>,
+    at: At,
+    step: fn(&crate::layout::Segment) -> Option<usize>,
+) -> impl Iterator<Item = At> + use<'a> {
     let (text, mut previous) = (*text, text.segment(at));
     text.walk(at, step).take_while(move |&next| {
         let (near, far) = (std::mem::replace(&mut previous, text.segment(next)), text.segment(next));
@@ -223,22 +296,38 @@ fn stacked<'a>(text: &Text<'a>, at: At, step: fn(&crate::layout::Segment) -> Opt
 
 /// The party label that heads the lines a name stands in, and how many lines lie between.
 fn heading(text: &Text, candidate: &Candidate) -> Option<(Concepts, usize)> {
-    let party = |label: Label| (label.fit <= Fit::End && !label.remote).then_some(label.concepts & Concepts::PARTY_LABELS).filter(|concepts| !concepts.is_empty());
+    let party = |label: Label| {
+        (label.fit <= Fit::End && !label.remote)
+            .then_some(label.concepts & Concepts::PARTY_LABELS)
+            .filter(|concepts| !concepts.is_empty())
+    };
     let line = |at: At| {
         let own = after_label(text, text.whole(at));
-        let alone = Label::of(text, text.whole(at)).filter(|label| label.fit <= Fit::Start).map(|label| Label { fit: Fit::Whole, ..label });
-        Label::left_of(text, &own).filter(|_| !text.printed(&own).is_empty()).and_then(party).map(|concepts| (concepts, 1)).or_else(|| Some((party(alone?)?, 0)))
+        let alone = Label::of(text, text.whole(at))
+            .filter(|label| label.fit <= Fit::Start)
+            .map(|label| Label { fit: Fit::Whole, ..label });
+        Label::left_of(text, &own)
+            .filter(|_| !text.printed(&own).is_empty())
+            .and_then(party)
+            .map(|concepts| (concepts, 1))
+            .or_else(|| Some((party(alone?)?, 0)))
     };
     let mut above = stacked(text, candidate.mention.at, |segment| segment.above).take(5).enumerate();
     candidate.left.clone().and_then(party).map(|concepts| (concepts, 0)).or_else(|| {
-        above.find_map(|(steps, at)| line(at).filter(|(concepts, _)| *concepts != Attention.into()).map(|(concepts, more)| (concepts, steps + more)))
+        above.find_map(|(steps, at)| {
+            line(at)
+                .filter(|(concepts, _)| *concepts != Attention.into())
+                .map(|(concepts, more)| (concepts, steps + more))
+        })
     })
 }
 
 /// A name and its address in one small line, as above the window of an envelope or in a footer.
 fn is_one_line_address(text: &Text, at: At) -> bool {
     let parts = parts(text, text.whole(at), true);
-    parts.len() >= 3 && LineKind::of(text, &parts[0]) == LineKind::Words && parts[1..].iter().any(|part| LineKind::of(text, part) == LineKind::Address)
+    parts.len() >= 3
+        && LineKind::of(text, &parts[0]) == LineKind::Words
+        && parts[1..].iter().any(|part| LineKind::of(text, part) == LineKind::Address)
 }
 
 fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Mention) {
@@ -262,17 +351,54 @@ fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Mention)
     }
     let same_block = above.first().filter(|&&upper| text.share_a_block(at, upper));
     features.add(&["previous", name_of(same_block.map(|&upper| kind(upper)).as_ref())]);
-    features.flag("after_legal_form", same_block.is_some_and(|&upper| last_phrase(text, &text.whole(upper)).has(LegalForm)));
-    features.flag("after_honorific", same_block.is_some_and(|&upper| Vocabulary::get().meaning(&text.meaning(upper).folded.key).has(Honorific)));
-    features.flag("before_legal_form", text.walk(last.at, |segment| segment.below).next().is_some_and(|lower| text.share_a_block(at, lower) && last_phrase(text, &text.whole(lower)).has(LegalForm)));
-    features.flag("before_attention", text.walk(last.at, |segment| segment.below).next().is_some_and(|lower| text.meaning(lower).concepts.has(Attention)));
-    features.flag("larger_than_previous", same_block.is_some_and(|&upper| segment.size > 1.1 * text.segment(upper).size || segment.bold && !text.segment(upper).bold));
-    features.flag("smaller_than_previous", same_block.is_some_and(|&upper| segment.size < 0.9 * text.segment(upper).size || !segment.bold && text.segment(upper).bold));
+    features.flag(
+        "after_legal_form",
+        same_block.is_some_and(|&upper| last_phrase(text, &text.whole(upper)).has(LegalForm)),
+    );
+    features.flag(
+        "after_honorific",
+        same_block.is_some_and(|&upper| Vocabulary::get().meaning(&text.meaning(upper).folded.key).has(Honorific)),
+    );
+    features.flag(
+        "before_legal_form",
+        text.walk(last.at, |segment| segment.below)
+            .next()
+            .is_some_and(|lower| text.share_a_block(at, lower) && last_phrase(text, &text.whole(lower)).has(LegalForm)),
+    );
+    features.flag(
+        "before_attention",
+        text.walk(last.at, |segment| segment.below)
+            .next()
+            .is_some_and(|lower| text.meaning(lower).concepts.has(Attention)),
+    );
+    features.flag(
+        "larger_than_previous",
+        same_block.is_some_and(|&upper| {
+            segment.size > 1.1 * text.segment(upper).size || segment.bold && !text.segment(upper).bold
+        }),
+    );
+    features.flag(
+        "smaller_than_previous",
+        same_block.is_some_and(|&upper| {
+            segment.size < 0.9 * text.segment(upper).size || !segment.bold && text.segment(upper).bold
+        }),
+    );
     features.flag("one_line_address", candidate.mention.bytes.start == 0 && is_one_line_address(text, at));
     features.flag("under_one_line_address", above.iter().take(2).any(|&upper| is_one_line_address(text, upper)));
-    features.flag("figure_beside", text.walk(at, |segment| segment.right).next().is_some_and(|right| kind(right) == LineKind::Figures && !text.meaning(right).concepts.meets(Concepts::LABELS)));
-    features.flag("by_picture", page.page.pictures.iter().any(|picture| picture.height() < 0.3 * page.page.height && picture.grown(3.0 * segment.size).intersects(segment.rect)));
-    features.flag("under_picture_page", page.page.pictures.iter().any(|picture| picture.bottom < 0.25 * page.page.height));
+    features.flag(
+        "figure_beside",
+        text.walk(at, |segment| segment.right).next().is_some_and(|right| {
+            kind(right) == LineKind::Figures && !text.meaning(right).concepts.meets(Concepts::LABELS)
+        }),
+    );
+    features.flag(
+        "by_picture",
+        page.page.pictures.iter().any(|picture| {
+            picture.height() < 0.3 * page.page.height && picture.grown(3.0 * segment.size).intersects(segment.rect)
+        }),
+    );
+    features
+        .flag("under_picture_page", page.page.pictures.iter().any(|picture| picture.bottom < 0.25 * page.page.height));
     features.step("line", segment.line as f32, &[1.0, 2.0, 4.0, 8.0]);
     features.flag("last_lines", segment.line + 4 >= page.layout.lines.len());
     if let Some((concepts, steps)) = heading {
@@ -306,10 +432,17 @@ fn describe_across_mentions(text: &Text, candidates: &mut [Candidate]) {
     let mut told = FxHashMap::<String, Vec<&'static str>>::default();
     for candidate in candidates.iter() {
         let known = told.entry(candidate.same.clone()).or_default();
-        let new: Vec<_> = TELLING.into_iter().filter(|name| candidate.features.has(name) && !known.contains(name)).collect();
+        let new: Vec<_> =
+            TELLING.into_iter().filter(|name| candidate.features.has(name) && !known.contains(name)).collect();
         known.extend(new);
     }
-    let labelled = |concept: parse::Concept| candidates.iter().filter(|candidate| candidate.label_among(concept.into()).has(concept)).map(|candidate| candidate.same.clone()).collect::<Vec<_>>();
+    let labelled = |concept: parse::Concept| {
+        candidates
+            .iter()
+            .filter(|candidate| candidate.label_among(concept.into()).has(concept))
+            .map(|candidate| candidate.same.clone())
+            .collect::<Vec<_>>()
+    };
     let labelled = [Vendor, Buyer].map(|concept| (concept, labelled(concept)));
     let largest = candidates.iter().map(|candidate| text.segment(candidate.mention.at).size).fold(0.0, f32::max);
     let mut addresses = 0;
@@ -319,8 +452,14 @@ fn describe_across_mentions(text: &Text, candidates: &mut [Candidate]) {
         features.flag("in_domain", domains.iter().any(|domain| matches_domain(key, domain)));
         features.flag("has_domains", !domains.is_empty());
         features.flag("largest", text.segment(candidate.mention.at).size >= largest);
-        features.flag("starts_another", key.len() >= 4 && told.keys().any(|other| other != key && other.starts_with(key.as_str())));
-        features.flag("extends_another", told.keys().any(|other| other != key && other.len() >= 4 && key.starts_with(other.as_str())));
+        features.flag(
+            "starts_another",
+            key.len() >= 4 && told.keys().any(|other| other != key && other.starts_with(key.as_str())),
+        );
+        features.flag(
+            "extends_another",
+            told.keys().any(|other| other != key && other.len() >= 4 && key.starts_with(other.as_str())),
+        );
         for (concept, names) in &labelled {
             if !names.is_empty() && !names.iter().any(|name| are_related(name, key)) {
                 features.add(&["another_is", concept.name()]);

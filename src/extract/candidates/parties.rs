@@ -17,7 +17,8 @@ impl Parties {
         names.iter().filter(|name| name.at.page == at.page).any(|name| {
             let name_rect = text.segment(name.at).rect;
             let flush = (name_rect.left - rect.left).abs().min((name_rect.right - rect.right).abs()) < rect.height();
-            name_rect.top <= rect.top && (text.share_a_block(name.at, at) || flush && rect.top - name_rect.top < 8.0 * rect.height())
+            name_rect.top <= rect.top
+                && (text.share_a_block(name.at, at) || flush && rect.top - name_rect.top < 8.0 * rect.height())
         })
     }
 

@@ -16,7 +16,9 @@ pub fn methods(text: &Text) -> Vec<Candidate> {
         if candidates.iter().all(|known| known.mention.at != at) {
             let mut candidate = Candidate::printed(text, Mention { at, bytes: meaning.bytes_of(means[0]) });
             let beside = [at].into_iter().chain(text.walk(at, |segment| segment.right).take(1));
-            candidate.features.flag("with_amount", beside.flat_map(|at| &text.meaning(at).spans).any(|span| span.number().is_some()));
+            candidate
+                .features
+                .flag("with_amount", beside.flat_map(|at| &text.meaning(at).spans).any(|span| span.number().is_some()));
             candidate.features.flag("one_of_several", means.len() > 1);
             candidate.features.flag("opens_line", means[0].tokens.start == 0);
             candidates.push(candidate);
@@ -30,8 +32,12 @@ pub fn terms(text: &Text) -> Vec<Candidate> {
     let mut candidates = labelled(text, PaymentTerms, telling);
     for at in text.front_and_back().filter(|&at| text.meaning(at).concepts.meets(telling)).take(MOST) {
         if candidates.iter().all(|known| known.mention.at != at) {
-            let mut candidate = Candidate::printed(text, first_sentence(text, super::names::after_label(text, text.whole(at))));
-            candidate.features.flag("about_paying", text.meaning(at).concepts.has_any(&[DueDate, PaymentTerms, Subtotal, Paid, Immediately]));
+            let mut candidate =
+                Candidate::printed(text, first_sentence(text, super::names::after_label(text, text.whole(at))));
+            candidate.features.flag(
+                "about_paying",
+                text.meaning(at).concepts.has_any(&[DueDate, PaymentTerms, Subtotal, Paid, Immediately]),
+            );
             candidates.push(candidate);
         }
     }
@@ -45,7 +51,8 @@ fn labelled(text: &Text, label: Concept, telling: Concepts) -> Vec<Candidate> {
         for mention in values_after(text, at, label) {
             let meaning = text.meaning(mention.at);
             let concepts: Concepts = meaning.phrases_in(&mention.bytes).map(|phrase| phrase.concepts).collect();
-            let is_label = Label::of(text, mention.clone()).is_some_and(|label| label.fit == Fit::Whole && label.concepts.meets(Concepts::LABELS));
+            let is_label = Label::of(text, mention.clone())
+                .is_some_and(|label| label.fit == Fit::Whole && label.concepts.meets(Concepts::LABELS));
             let mut candidate = Candidate::printed(text, mention);
             candidate.features.add(&["labelled", if concepts.meets(telling) { "telling" } else { "plain" }]);
             candidate.features.flag("is_label", is_label && !meaning.has_digits() || candidate.value.contains(':'));
@@ -59,18 +66,29 @@ fn labelled(text: &Text, label: Concept, telling: Concepts) -> Vec<Candidate> {
 
 fn values_after(text: &Text, at: At, label: Concept) -> Vec<Mention> {
     let (segment, meaning) = (text.segment(at), text.meaning(at));
-    let ends = meaning.phrases.iter().filter(|phrase| phrase.concepts.has(label)).map(|phrase| meaning.bytes_of(phrase).end);
+    let ends =
+        meaning.phrases.iter().filter(|phrase| phrase.concepts.has(label)).map(|phrase| meaning.bytes_of(phrase).end);
     let end = ends.clone().find(|&end| segment.text[end..].trim_start().starts_with(':')).or(ends.min()).unwrap_or(0);
     let rest = text.trimmed(Mention { at, bytes: end..segment.text.len() });
     let beside = text.walk(at, |segment| segment.right).take(1);
-    let beneath = text.walk(at, |segment| segment.below).take(1).filter(|&lower| text.segment(lower).rect.top - segment.rect.bottom < 2.4 * segment.size);
-    let values = if rest.bytes.is_empty() { beside.chain(beneath).map(|at| text.trimmed(text.whole(at))).collect() } else { vec![rest] };
+    let beneath = text
+        .walk(at, |segment| segment.below)
+        .take(1)
+        .filter(|&lower| text.segment(lower).rect.top - segment.rect.bottom < 2.4 * segment.size);
+    let values = if rest.bytes.is_empty() {
+        beside.chain(beneath).map(|at| text.trimmed(text.whole(at))).collect()
+    } else {
+        vec![rest]
+    };
     values.into_iter().filter(|value| !value.bytes.is_empty()).map(|value| first_sentence(text, value)).collect()
 }
 
 fn first_sentence(text: &Text, mention: Mention) -> Mention {
     let printed = text.printed(&mention);
-    let ends_sentence = |&(at, _): &(usize, &str)| printed[at + 2..].starts_with(char::is_uppercase) && printed[..at].rsplit(' ').next().is_some_and(|word| word.len() > 3);
+    let ends_sentence = |&(at, _): &(usize, &str)| {
+        printed[at + 2..].starts_with(char::is_uppercase)
+            && printed[..at].rsplit(' ').next().is_some_and(|word| word.len() > 3)
+    };
     let end = printed.match_indices(". ").find(ends_sentence).map_or(printed.trim_end_matches('.').len(), |(at, _)| at);
     Mention { bytes: mention.bytes.start..mention.bytes.start + end, ..mention }
 }

@@ -15,37 +15,58 @@ pub fn rate_beside(text: &Text, candidate: &Candidate) -> Option<Decimal> {
     let mut to_the_left = [at].into_iter().chain(text.walk(at, |segment| segment.left).take(4));
     let line: Vec<At> = to_the_left.by_ref().take_while(|&other| Some(other) != label_at).chain(label_at).collect();
     let right = text.walk(at, |segment| segment.right).take(1);
-    let spans = line.into_iter().chain(right).chain(candidate.above.iter().map(|label| label.mention.at)).flat_map(|at| &text.meaning(at).spans);
+    let spans = line
+        .into_iter()
+        .chain(right)
+        .chain(candidate.above.iter().map(|label| label.mention.at))
+        .flat_map(|at| &text.meaning(at).spans);
     spans.filter_map(Span::number).find(|number| number.percent).map(|number| number.value(text.conventions).abs())
 }
 
 /// The indexes of the amounts that are each one tax.
 pub fn parts(text: &Text, amounts: &[Candidate]) -> Vec<Vec<usize>> {
-    let same_line = |a: &Candidate, b: &Candidate| a.mention.at.page == b.mention.at.page && text.segment(a.mention.at).line == text.segment(b.mention.at).line;
+    let same_line = |a: &Candidate, b: &Candidate| {
+        a.mention.at.page == b.mention.at.page && text.segment(a.mention.at).line == text.segment(b.mention.at).line
+    };
     let taxed = |candidate: &Candidate, base: &Candidate| {
-        same_line(candidate, base) && rate_beside(text, candidate).is_some_and(|rate| Sums::agree(base.amount.abs() * rate / Decimal::ONE_HUNDRED, candidate.amount.abs()))
+        same_line(candidate, base)
+            && rate_beside(text, candidate).is_some_and(|rate| {
+                Sums::agree(base.amount.abs() * rate / Decimal::ONE_HUNDRED, candidate.amount.abs())
+            })
     };
     let has_base = |candidate: &Candidate| amounts.iter().any(|base| taxed(candidate, base));
     let is_labelled = |candidate: &Candidate| {
-        let label = candidate.left.as_ref().is_some_and(|label| label.is(crate::parse::Concepts::of(&[Tax, TaxIncluded]))) || amounts::label(candidate).has(Tax);
-        let better_in_line = amounts.iter().any(|other| same_line(candidate, other) && other.amount != candidate.amount && has_base(other));
+        let label =
+            candidate.left.as_ref().is_some_and(|label| label.is(crate::parse::Concepts::of(&[Tax, TaxIncluded])))
+                || amounts::label(candidate).has(Tax);
+        let better_in_line = amounts
+            .iter()
+            .any(|other| same_line(candidate, other) && other.amount != candidate.amount && has_base(other));
         label && (has_base(candidate) || !better_in_line && candidate.features.has("last_figure"))
     };
     let distinct = |wanted: &dyn Fn(&Candidate) -> bool| {
         let mut parts: Vec<usize> = Vec::new();
-        for (index, candidate) in amounts.iter().enumerate().filter(|(_, candidate)| !candidate.amount.is_zero() && !candidate.mended && !candidate.features.has("in_table") && wanted(candidate)) {
+        for (index, candidate) in amounts.iter().enumerate().filter(|(_, candidate)| {
+            !candidate.amount.is_zero() && !candidate.mended && !candidate.features.has("in_table") && wanted(candidate)
+        }) {
             // Equal amounts are two taxes only when stacked under different names, as CGST and SGST are.
             let name = |candidate: &Candidate| candidate.labels().next().map(|label| label.key(text));
             let repeats = |&known: &usize| {
                 let (known, rect) = (&amounts[known], candidate.evidence.place.rect);
-                let stacked = known.mention.at.page == candidate.mention.at.page && known.evidence.place.rect.overlap_y(rect) > -2.5 * rect.height();
+                let stacked = known.mention.at.page == candidate.mention.at.page
+                    && known.evidence.place.rect.overlap_y(rect) > -2.5 * rect.height();
                 known.same == candidate.same && (!stacked || name(known) == name(candidate))
             };
             parts.extend((!parts.iter().any(repeats)).then_some(index));
         }
         parts
     };
-    let mut groups = vec![distinct(&is_labelled), distinct(&|candidate| has_base(candidate) && !amounts::label(candidate).has_any(&[Discount, EarlyDiscount, Withholding]))];
+    let mut groups = vec![
+        distinct(&is_labelled),
+        distinct(&|candidate| {
+            has_base(candidate) && !amounts::label(candidate).has_any(&[Discount, EarlyDiscount, Withholding])
+        }),
+    ];
     groups.dedup();
     groups
 }
@@ -55,7 +76,10 @@ pub fn with_sums(text: &Text, amounts: &[Candidate]) -> Vec<Candidate> {
     let mut candidates = amounts.to_vec();
     for parts in parts(text, amounts).into_iter().filter(|parts| parts.len() > 1) {
         let all: Decimal = parts.iter().map(|&part| amounts[part].amount.abs()).sum();
-        let printed_among = parts.iter().map(|&part| amounts[part].amount.abs()).find(|&amount| parts.len() > 2 && Sums::agree(amount * Decimal::TWO, all));
+        let printed_among = parts
+            .iter()
+            .map(|&part| amounts[part].amount.abs())
+            .find(|&amount| parts.len() > 2 && Sums::agree(amount * Decimal::TWO, all));
         let sum = printed_among.unwrap_or(all);
         if candidates.iter().any(|candidate| candidate.amount.abs() == sum && candidate.features.has("sum_of_taxes")) {
             continue;
@@ -74,7 +98,8 @@ pub fn with_sums(text: &Text, amounts: &[Candidate]) -> Vec<Candidate> {
 
 fn computed(text: &Text, amounts: &[Candidate], parts: &[usize], sum: Decimal) -> Candidate {
     let first = &amounts[parts[0]];
-    let mut candidate = amounts::of_value(text, first.mention.clone(), if first.amount.is_sign_negative() { -sum } else { sum });
+    let mut candidate =
+        amounts::of_value(text, first.mention.clone(), if first.amount.is_sign_negative() { -sum } else { sum });
     let parts = || parts.iter().map(|&part| &amounts[part].evidence);
     let on_page = parts().filter(|part| part.place.page == first.evidence.place.page);
     candidate.evidence.place.rect = on_page.fold(first.evidence.place.rect, |rect, part| rect.union(part.place.rect));
@@ -82,7 +107,9 @@ fn computed(text: &Text, amounts: &[Candidate], parts: &[usize], sum: Decimal) -
     candidate.origin = Origin::Computed;
     candidate.features.add(&["sum_of_taxes"]);
     candidate.features.add(&["computed"]);
-    let closes_gap = amounts.iter().any(|net| amounts.iter().any(|gross| !net.amount.is_zero() && Sums::agree(net.amount.abs() + sum, gross.amount.abs())));
+    let closes_gap = amounts.iter().any(|net| {
+        amounts.iter().any(|gross| !net.amount.is_zero() && Sums::agree(net.amount.abs() + sum, gross.amount.abs()))
+    });
     candidate.features.flag("plus_subtotal_printed", closes_gap);
     candidate
 }

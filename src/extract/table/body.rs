@@ -10,8 +10,10 @@ use crate::model::{Place, Sums};
 use crate::parse::Concept::*;
 use crate::parse::{Concepts, NumberReading};
 
-const TOTALS: Concepts = Concepts::of(&[Total, Sum, Subtotal, TaxBase, Tax, TaxTotal, TaxIncluded, AmountDue, ItemCount, Tendered, Change]);
-const BETWEEN_TOTALS: Concepts = Concepts::of(&[Shipping, Discount, Rounding, Withholding, PreviousBalance, Tip, Paid, EarlyDiscount]);
+const TOTALS: Concepts =
+    Concepts::of(&[Total, Sum, Subtotal, TaxBase, Tax, TaxTotal, TaxIncluded, AmountDue, ItemCount, Tendered, Change]);
+const BETWEEN_TOTALS: Concepts =
+    Concepts::of(&[Shipping, Discount, Rounding, Withholding, PreviousBalance, Tip, Paid, EarlyDiscount]);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -46,7 +48,12 @@ impl<'a> Part<'a> {
     pub fn of(text: &Text, stretch: &'a Stretch) -> Self {
         let lines: Vec<usize> = stretch.lines.iter().map(|&(line, _)| line).collect();
         let shapes_columns = |index: usize| matches!(stretch.lines[index].1, Kind::Product | Kind::Figures);
-        let (columns, lines) = layout::split_into_columns(&text.pages[stretch.page].layout, &stretch.header.headings, &lines, shapes_columns);
+        let (columns, lines) = layout::split_into_columns(
+            &text.pages[stretch.page].layout,
+            &stretch.header.headings,
+            &lines,
+            shapes_columns,
+        );
         Self { stretch, columns, lines }
     }
 
@@ -79,22 +86,37 @@ impl<'a> Part<'a> {
 fn numbers<'a>(text: &Text<'a>, page: usize, line: usize) -> Vec<(Mention, &'a NumberReading)> {
     let text = *text;
     let segments = text.pages[page].layout.lines[line].segments.clone().map(|segment| At { page, segment });
-    let numbers = |at: At| text.meaning(at).spans.iter().filter_map(move |span| Some((Mention { at, bytes: span.bytes.clone() }, span.number()?)));
+    let numbers = |at: At| {
+        text.meaning(at)
+            .spans
+            .iter()
+            .filter_map(move |span| Some((Mention { at, bytes: span.bytes.clone() }, span.number()?)))
+    };
     segments.flat_map(numbers).filter(|(_, number)| !number.percent).collect()
 }
 
 fn has_product(values: &[Decimal]) -> bool {
     let values = &values[values.len().saturating_sub(7)..];
-    let product_of_two = |amount: usize| (0..amount).any(|a| (0..a).any(|b| Sums::is_product(values[b], values[a], values[amount]) || Sums::is_product(values[a], values[b], values[amount]) && values[b].scale() > 1));
+    let product_of_two = |amount: usize| {
+        (0..amount).any(|a| {
+            (0..a).any(|b| {
+                Sums::is_product(values[b], values[a], values[amount])
+                    || Sums::is_product(values[a], values[b], values[amount]) && values[b].scale() > 1
+            })
+        })
+    };
     (2..values.len()).any(|amount| !values[amount].is_zero() && product_of_two(amount))
 }
 
 /// `figures_from` is where the money columns begin; `text_left` where earlier rows' lines began.
 fn kind_of(text: &Text, page: usize, line: usize, figures_from: f32, text_left: Option<f32>) -> Kind {
     let segments = text.pages[page].layout.lines[line].segments.clone().map(|segment| At { page, segment });
-    let whole_label = |concepts: Concepts| segments.clone().any(|at| {
-        text.meaning(at).concepts.meets(concepts) && Label::of(text, text.whole(at)).is_some_and(|label| label.fit == Fit::Whole && label.is(concepts))
-    });
+    let whole_label = |concepts: Concepts| {
+        segments.clone().any(|at| {
+            text.meaning(at).concepts.meets(concepts)
+                && Label::of(text, text.whole(at)).is_some_and(|label| label.fit == Fit::Whole && label.is(concepts))
+        })
+    };
     let numbers = numbers(text, page, line);
     let values: Vec<Decimal> = numbers.iter().map(|(_, number)| number.value(text.conventions)).collect();
     if has_product(&values) && !whole_label(Concepts::of(&[Total, Sum, Subtotal, Page])) {
@@ -110,15 +132,29 @@ fn kind_of(text: &Text, page: usize, line: usize, figures_from: f32, text_left: 
         let ends = whole_label(Concepts::of(&[Total, Sum, Subtotal, AmountDue, PaymentTerms, Bank]));
         return if ends && text_left.is_some() { Kind::Total } else { Kind::Words };
     };
-    let Some(label) = Label::left_of(text, last).filter(|label| label.is(TOTALS | BETWEEN_TOTALS)) else { return Kind::Figures };
+    let Some(label) = Label::left_of(text, last).filter(|label| label.is(TOTALS | BETWEEN_TOTALS)) else {
+        return Kind::Figures;
+    };
     let opening = At { page, segment: text.pages[page].layout.lines[line].segments.start };
-    let numbered = opening != label.mention.at && text.meaning(opening).spans.first().is_some_and(|span| span.bytes.len() + 1 >= text.segment(opening).text.len());
-    let flush = text_left.is_some_and(|left| (text.segment(opening).rect.left - left).abs() < text.segment(opening).size);
+    let numbered = opening != label.mention.at
+        && text
+            .meaning(opening)
+            .spans
+            .first()
+            .is_some_and(|span| span.bytes.len() + 1 >= text.segment(opening).text.len());
+    let flush =
+        text_left.is_some_and(|left| (text.segment(opening).rect.left - left).abs() < text.segment(opening).size);
     match label.fit {
         _ if numbered && (flush || text_left.is_none()) => Kind::Figures,
         Fit::Whole if label.is(TOTALS) => Kind::Total,
         Fit::Whole => Kind::Summary,
-        _ if !flush && text_left.is_some() => if label.is(TOTALS) { Kind::Total } else { Kind::Summary },
+        _ if !flush && text_left.is_some() => {
+            if label.is(TOTALS) {
+                Kind::Total
+            } else {
+                Kind::Summary
+            }
+        }
         _ if label.is(TOTALS) && text_left.is_some() => Kind::Summary,
         _ => Kind::Figures,
     }
@@ -131,17 +167,33 @@ fn is_row(kind: Kind) -> bool {
 /// The stretch from a line on, and the line that ended it.
 fn stretch(text: &Text, hints: &Hints, header: &Header, page: usize, from: usize) -> (Stretch, usize) {
     let layout = &text.pages[page].layout;
-    let headed = |concepts: Concepts| header.headings.iter().zip(&header.concepts).find(|(_, known)| known.meets(concepts)).map(|(heading, _)| heading.rect.left);
+    let headed = |concepts: Concepts| {
+        header
+            .headings
+            .iter()
+            .zip(&header.concepts)
+            .find(|(_, known)| known.meets(concepts))
+            .map(|(heading, _)| heading.rect.left)
+    };
     let figures_from = headed(MONEY).or(headed(QuantityColumn.into())).unwrap_or(text.pages[page].page.width * 0.4);
     let mut stretch = Stretch { header: header.clone(), page, lines: Vec::new(), closed: false };
     let mut text_left = None;
     for line in from..layout.lines.len() {
         let kind = kind_of(text, page, line, figures_from, text_left);
         let rect = layout.lines[line].rect;
-        let far = text_left.is_some() && kind != Kind::Product && rect.top - layout.lines[line - 1].rect.bottom > 5.0 * rect.height();
-        let another_header = kind == Kind::Words && text_left.is_some() && Header::at(text, hints, page, line).is_some_and(|other| other.headings.len() > 2 || other.repeats(header));
+        let far = text_left.is_some()
+            && kind != Kind::Product
+            && rect.top - layout.lines[line - 1].rect.bottom > 5.0 * rect.height();
+        let another_header = kind == Kind::Words
+            && text_left.is_some()
+            && Header::at(text, hints, page, line)
+                .is_some_and(|other| other.headings.len() > 2 || other.repeats(header));
         stretch.closed = kind == Kind::Total;
-        if stretch.closed || far || another_header || text_left.is_some() && matches!(kind, Kind::CarriedForward | Kind::PageNumber) {
+        if stretch.closed
+            || far
+            || another_header
+            || text_left.is_some() && matches!(kind, Kind::CarriedForward | Kind::PageNumber)
+        {
             return (stretch, line);
         }
         if matches!(kind, Kind::CarriedForward | Kind::PageNumber) {
@@ -160,16 +212,23 @@ pub fn under(text: &Text, header: Header, hints: &Hints) -> Vec<Stretch> {
     while let Some((page, from, header)) = next.take() {
         let (stretch, end) = stretch(text, hints, &header, page, from);
         let lines_of = |page: usize| text.pages.get(page).map_or(0, |page| page.layout.lines.len());
-        let repeated = |page: usize, from: usize| (from..lines_of(page)).find_map(|line| Header::at(text, hints, page, line).filter(|other| other.repeats(&header) && other.lines.end > from));
+        let repeated = |page: usize, from: usize| {
+            (from..lines_of(page)).find_map(|line| {
+                Header::at(text, hints, page, line).filter(|other| other.repeats(&header) && other.lines.end > from)
+            })
+        };
         let after = |header: Header| (header.page, header.lines.end, header);
         let multiplies = |page: usize, line: usize| kind_of(text, page, line, 0.0, None) == Kind::Product;
         let has_products = stretch.lines.iter().any(|&(_, kind)| kind == Kind::Product);
         // A section's subtotal does not end the table; nor does the foot of a page.
-        let section = (end + 1..lines_of(page).min(end + 5)).find(|&line| has_products && stretch.closed && multiplies(page, line));
+        let section = (end + 1..lines_of(page).min(end + 5))
+            .find(|&line| has_products && stretch.closed && multiplies(page, line));
         let runs_on = || {
             let first_row = (0..lines_of(page + 1).min(25)).find(|&line| multiplies(page + 1, line));
-            let ends_page = !stretch.closed && !(end..lines_of(page)).any(|line| kind_of(text, page, line, 0.0, None) == Kind::Total);
-            let start = if has_products { first_row } else { Some(0).filter(|_| ends_page && page + 1 < text.pages.len()) };
+            let ends_page = !stretch.closed
+                && !(end..lines_of(page)).any(|line| kind_of(text, page, line, 0.0, None) == Kind::Total);
+            let start =
+                if has_products { first_row } else { Some(0).filter(|_| ends_page && page + 1 < text.pages.len()) };
             start.filter(|_| ends_page || first_row.is_some()).map(|line| (page + 1, line, header.clone()))
         };
         next = repeated(page, end)
@@ -188,14 +247,22 @@ pub fn without_header<'a>(text: &'a Text) -> impl Iterator<Item = Stretch> + 'a 
     let is_item = move |line: usize| {
         let priced = numbers(text, 0, line).last().is_some_and(|(mention, number)| {
             let ends_line = text.walk(mention.at, |segment| segment.right).all(|at| text.segment(at).text.len() <= 3);
-            ends_line && mention.bytes.end + 4 >= text.segment(mention.at).text.len() && (number.currency.is_some() || number.value(text.conventions).scale() == 2)
+            ends_line
+                && mention.bytes.end + 4 >= text.segment(mention.at).text.len()
+                && (number.currency.is_some() || number.value(text.conventions).scale() == 2)
         });
         priced && is_row(kind_of(text, 0, line, 0.0, None))
     };
     let mut from = 0;
     let next = move || {
         let first = (from..lines).find(|&line| is_item(line))?;
-        let has_words = |line: usize| text.pages[0].layout.segments_of(line).iter().any(|segment| segment.text.chars().filter(|letter| letter.is_alphabetic()).count() > 3);
+        let has_words = |line: usize| {
+            text.pages[0]
+                .layout
+                .segments_of(line)
+                .iter()
+                .any(|segment| segment.text.chars().filter(|letter| letter.is_alphabetic()).count() > 3)
+        };
         let start = if has_words(first) { first } else { first.saturating_sub(1) };
         let (stretch, end) = stretch(text, &Hints::default(), &Header::default(), 0, start);
         from = end.max(first) + 1;
@@ -208,14 +275,19 @@ pub fn without_header<'a>(text: &'a Text) -> impl Iterator<Item = Stretch> + 'a 
 pub fn boxed(text: &Text, hints: &Hints, area: Place) -> Option<Stretch> {
     let page = text.pages.iter().position(|text| text.page.number == area.page)?;
     let layout = &text.pages[page].layout;
-    let inside: Vec<usize> = (0..layout.lines.len()).filter(|&line| layout.segments_of(line).iter().any(|segment| area.rect.holds_centre_of(segment.rect))).collect();
+    let inside: Vec<usize> = (0..layout.lines.len())
+        .filter(|&line| layout.segments_of(line).iter().any(|segment| area.rect.holds_centre_of(segment.rect)))
+        .collect();
     let first = *inside.first()?;
     let header = if numbers(text, page, first).is_empty() && layout.segments_of(first).len() > 1 {
         Header::from_line(text, hints, page, first)
     } else {
         first.checked_sub(1).and_then(|line| Header::at(text, hints, page, line)).unwrap_or_default()
     };
-    let lines = inside.into_iter().filter(|&line| line >= header.lines.end).map(|line| (line, kind_of(text, page, line, area.rect.left, None)));
+    let lines = inside
+        .into_iter()
+        .filter(|&line| line >= header.lines.end)
+        .map(|line| (line, kind_of(text, page, line, area.rect.left, None)));
     let lines = lines.filter(|(_, kind)| !matches!(kind, Kind::Total | Kind::CarriedForward)).collect();
     Some(Stretch { header, page, lines, closed: true })
 }

@@ -38,7 +38,10 @@ impl Hints<'_> {
 
     fn concepts(&self, heading: &str, rect: Rect) -> Option<Concepts> {
         let name = self.role(heading, rect)?.unwrap_or("other");
-        Concepts::COLUMNS.iter().find(|concept| concept.name().strip_prefix("columns.") == Some(name)).map(Concepts::from)
+        Concepts::COLUMNS
+            .iter()
+            .find(|concept| concept.name().strip_prefix("columns.") == Some(name))
+            .map(Concepts::from)
     }
 }
 
@@ -66,13 +69,16 @@ impl Header {
         let count = |concepts: Concepts| header.concepts.iter().filter(|known| known.meets(concepts)).count();
         let named = count(Concepts::COLUMNS);
         let has_figures = count(MONEY) > 0 || count(QuantityColumn.into()) > 0 && count(DescriptionColumn.into()) > 0;
-        let one_of_two = header.headings.len() == 2 && count(MONEY) == 1 && layout.segments_of(line)[0].words.len() <= 3;
+        let one_of_two =
+            header.headings.len() == 2 && count(MONEY) == 1 && layout.segments_of(line)[0].words.len() <= 3;
         (has_figures && (named >= 2 && named * 5 >= header.headings.len() * 2 || one_of_two)).then_some(header)
     }
 
     /// The nearest line of several headings above a segment, whatever its words.
     pub fn nearest_above(text: &Text, at: At) -> Option<Self> {
-        let is_header = |&line: &usize| is_wording(text, at.page, line) && text.pages[at.page].layout.lines[line].segments.len() > 1;
+        let is_header = |&line: &usize| {
+            is_wording(text, at.page, line) && text.pages[at.page].layout.lines[line].segments.len() > 1
+        };
         let line = (0..text.segment(at).line).rev().take(6).find(is_header)?;
         Some(Self::from_line(text, &Hints::default(), at.page, line))
     }
@@ -84,19 +90,40 @@ impl Header {
             let (own, segments) = (&layout.segments_of(line)[0], layout.segments_of(added));
             let is_known = |&segment: &usize| {
                 let meaning = text.meaning(At { page, segment });
-                meaning.concepts.meets(Concepts::COLUMNS | Concepts::of(&[Tax, Subtotal, TaxIncluded, Number])) && meaning.folded.tokens.len() <= 4 || meaning.folded.key.len() <= 3 || !meaning.folded.key.is_ascii()
+                meaning.concepts.meets(Concepts::COLUMNS | Concepts::of(&[Tax, Subtotal, TaxIncluded, Number]))
+                    && meaning.folded.tokens.len() <= 4
+                    || meaning.folded.key.len() <= 3
+                    || !meaning.folded.key.is_ascii()
             };
             let known = layout.lines[added].segments.clone().filter(is_known).count();
-            let same_type = segments.iter().all(|segment| segment.bold == own.bold && (segment.size - own.size).abs() < 0.15 * own.size);
-            let ruled = layout.level_rules.iter().any(|rule| (upper_rect.centre_y()..lower_rect.centre_y()).contains(&rule.top) && rule.overlap_x(lower_rect) > 0.5 * lower_rect.width());
+            let same_type = segments
+                .iter()
+                .all(|segment| segment.bold == own.bold && (segment.size - own.size).abs() < 0.15 * own.size);
+            let ruled = layout.level_rules.iter().any(|rule| {
+                (upper_rect.centre_y()..lower_rect.centre_y()).contains(&rule.top)
+                    && rule.overlap_x(lower_rect) > 0.5 * lower_rect.width()
+            });
             let in_first_half = segments.len() == 1 && segments[0].rect.left < layout.lines[line].rect.centre_x();
             let gap = (lower_rect.top - upper_rect.bottom) / own.size;
-            gap < 0.7 && is_wording(text, page, added) && (gap < 0.0 || !ruled && (known * 2 >= segments.len() && (same_type || !in_first_half) || same_type && !in_first_half && gap < 0.45))
+            gap < 0.7
+                && is_wording(text, page, added)
+                && (gap < 0.0
+                    || !ruled
+                        && (known * 2 >= segments.len() && (same_type || !in_first_half)
+                            || same_type && !in_first_half && gap < 0.45))
         };
-        let start = (line.saturating_sub(2)..line).rev().take_while(|&upper| wraps(upper + 1, upper)).last().unwrap_or(line);
-        let end = (line + 1..layout.lines.len().min(line + 4)).take_while(|&lower| wraps(lower, lower)).last().unwrap_or(line) + 1;
+        let start =
+            (line.saturating_sub(2)..line).rev().take_while(|&upper| wraps(upper + 1, upper)).last().unwrap_or(line);
+        let end = (line + 1..layout.lines.len().min(line + 4))
+            .take_while(|&lower| wraps(lower, lower))
+            .last()
+            .unwrap_or(line)
+            + 1;
         let mut headings = layout::headings(layout, start..end, |segment| split(text, hints, At { page, segment }));
-        let concepts: Vec<Concepts> = headings.iter().map(|heading| hints.concepts(&heading.text, heading.rect).unwrap_or_else(|| meaning_of(&heading.text))).collect();
+        let concepts: Vec<Concepts> = headings
+            .iter()
+            .map(|heading| hints.concepts(&heading.text, heading.rect).unwrap_or_else(|| meaning_of(&heading.text)))
+            .collect();
         for (heading, concepts) in headings.iter_mut().zip(&concepts) {
             heading.holds_numbers = match (concepts.meets(NUMBERS), concepts.has(DescriptionColumn)) {
                 (true, false) => Some(true),
@@ -108,7 +135,8 @@ impl Header {
     }
 
     pub fn repeats(&self, other: &Self) -> bool {
-        let shared = self.headings.iter().filter(|own| other.headings.iter().any(|heading| heading.text == own.text)).count();
+        let shared =
+            self.headings.iter().filter(|own| other.headings.iter().any(|heading| heading.text == own.text)).count();
         shared * 4 >= self.headings.len().max(other.headings.len()) * 3
     }
 }
@@ -116,7 +144,12 @@ impl Header {
 /// The headers on the first pages, in reading order.
 pub fn all<'a>(text: &'a Text, hints: &'a Hints) -> impl Iterator<Item = Header> + 'a {
     let mut next = (0, 0);
-    let lines = text.pages.iter().take(4).enumerate().flat_map(|(page, text)| (0..text.layout.lines.len()).map(move |line| (page, line)));
+    let lines = text
+        .pages
+        .iter()
+        .take(4)
+        .enumerate()
+        .flat_map(|(page, text)| (0..text.layout.lines.len()).map(move |line| (page, line)));
     lines.filter_map(move |(page, line)| {
         let header = ((page, line) >= next).then(|| Header::at(text, hints, page, line))??;
         next = (page, header.lines.end);
@@ -127,16 +160,20 @@ pub fn all<'a>(text: &'a Text, hints: &'a Hints) -> impl Iterator<Item = Header>
 /// A line without amounts or dates. A heading may hold a rate.
 fn is_wording(text: &Text, page: usize, line: usize) -> bool {
     let is_figure = |at: At, span: &Span| match &span.kind {
-        SpanKind::Number(number) => !number.percent && (number.decimal_comma().is_some() || span.bytes.len() + 4 > text.segment(at).text.len()),
+        SpanKind::Number(number) => {
+            !number.percent && (number.decimal_comma().is_some() || span.bytes.len() + 4 > text.segment(at).text.len())
+        }
         _ => true,
     };
     let mut segments = text.pages[page].layout.lines[line].segments.clone().map(|segment| At { page, segment });
-    segments.all(|at| !text.meaning(at).spans.iter().any(|span| is_figure(at, span)) && text.segment(at).words.len() <= 10)
+    segments
+        .all(|at| !text.meaning(at).spans.iter().any(|span| is_figure(at, span)) && text.segment(at).words.len() <= 10)
 }
 
 fn meaning_of(heading: &str) -> Concepts {
     let phrases = Vocabulary::get().phrases(&Folded::new(heading), false);
-    let mut meanings = phrases.iter().map(|phrase| phrase.concepts & Concepts::COLUMNS).filter(|concepts| !concepts.is_empty());
+    let mut meanings =
+        phrases.iter().map(|phrase| phrase.concepts & Concepts::COLUMNS).filter(|concepts| !concepts.is_empty());
     let first = meanings.next().unwrap_or_default();
     let all = meanings.fold(first, |all, next| all | next);
     let is_currency = heading.split([' ', '(', ')']).any(|word| parse::currency_sign(word).is_some());
@@ -156,9 +193,14 @@ fn split(text: &Text, hints: &Hints, at: At) -> Vec<Range<usize>> {
     let parted = |(before, after): &(&parse::Phrase, &parse::Phrase)| {
         let between = &segment.text[meaning.bytes_of(before).end..meaning.bytes_of(after).start];
         let gap = segment.rect_of(&meaning.bytes_of(after)).left - segment.rect_of(&meaning.bytes_of(before)).right;
-        let qualifies = before.concepts.has_any(&[TaxRateColumn, TaxAmountColumn, DiscountColumn, DescriptionColumn]) && gap < 0.4 * segment.size;
-        let closed = between.ends_with(' ') && !between.contains(['/', '&', '-']) && between.rfind('(') <= between.rfind(')');
-        closed && !qualifies && (before.tokens.end == after.tokens.start || between.contains(')')) && !before.concepts.meets(after.concepts & Concepts::COLUMNS)
+        let qualifies = before.concepts.has_any(&[TaxRateColumn, TaxAmountColumn, DiscountColumn, DescriptionColumn])
+            && gap < 0.4 * segment.size;
+        let closed =
+            between.ends_with(' ') && !between.contains(['/', '&', '-']) && between.rfind('(') <= between.rfind(')');
+        closed
+            && !qualifies
+            && (before.tokens.end == after.tokens.start || between.contains(')'))
+            && !before.concepts.meets(after.concepts & Concepts::COLUMNS)
     };
     let cuts = headings.clone().zip(headings.skip(1)).filter(parted).map(|(_, after)| meaning.bytes_of(after).start);
     let cuts = cuts.filter(|_| hints.role(&segment.text, segment.rect).is_none());

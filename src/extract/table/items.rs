@@ -31,7 +31,8 @@ pub struct Row {
 
 impl Row {
     pub fn item(&self, text: &Text, id: u32, confidence: f32) -> LineItem {
-        let read = self.segments.iter().map(|&at| text.segment(at).confidence_of(&text.whole(at).bytes)).fold(1.0, f32::min);
+        let read =
+            self.segments.iter().map(|&at| text.segment(at).confidence_of(&text.whole(at).bytes)).fold(1.0, f32::min);
         let field = |(value, evidence): &(String, Evidence)| Field {
             value: Some(value.clone()),
             confidence: confidence.min(read),
@@ -47,41 +48,62 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &[(At, Decimal)]) 
     let roles = Roles::of(text, part, hints, figures);
     let anchors = anchors(text, part, &roles);
     let spans = layout::rows(&page.layout, &part.lines, &anchors, roles.column("description"));
-    let mut rows: Vec<Row> = anchors.iter().zip(spans).map(|(&anchor, lines)| row(text, part, &roles, anchor, lines)).collect();
+    let mut rows: Vec<Row> =
+        anchors.iter().zip(spans).map(|(&anchor, lines)| row(text, part, &roles, anchor, lines)).collect();
 
     let indent = |row: &Row| row.cells.get("description").map(|(_, evidence)| evidence.place.rect.left);
     let first_indent = rows.first().and_then(indent);
     let most_have = |role: &str| rows.iter().filter(|row| row.cells.contains_key(role)).count() * 2 >= rows.len();
-    let usual: Vec<&str> = ["description", "quantity", "unit_price"].into_iter().filter(|role| most_have(role)).collect();
+    let usual: Vec<&str> =
+        ["description", "quantity", "unit_price"].into_iter().filter(|role| most_have(role)).collect();
     let size = |anchor: usize| page.layout.segments_of(part.lines[anchor].line)[0].size;
     let mut so_far = Decimal::ZERO;
     for (row, &anchor) in rows.iter_mut().zip(&anchors) {
-        row.is_detail = indent(row).zip(first_indent).is_some_and(|(own, first)| own > first + 0.4 * size(anchor)) || size(anchor) < 0.92 * size(anchors[0]);
+        row.is_detail = indent(row).zip(first_indent).is_some_and(|(own, first)| own > first + 0.4 * size(anchor))
+            || size(anchor) < 0.92 * size(anchors[0]);
         row.is_doubtful = usual.iter().any(|role| !row.cells.contains_key(role));
         // A total under a label that no vocabulary holds, or under none.
         let worth = row.worth.unwrap_or_default();
-        row.is_summary |= !row.multiplies && !worth.is_zero() && worth == so_far && (row.is_doubtful || row.is_detail || anchor > anchors[0] + 1);
+        row.is_summary |= !row.multiplies
+            && !worth.is_zero()
+            && worth == so_far
+            && (row.is_doubtful || row.is_detail || anchor > anchors[0] + 1);
         so_far += if row.is_summary { Decimal::ZERO } else { worth };
     }
-    if let Some(total) = rows.iter().position(|row| row.is_summary && row.worth.is_some_and(|worth| worth > Decimal::ZERO) && row.is_doubtful) {
+    if let Some(total) = rows
+        .iter()
+        .position(|row| row.is_summary && row.worth.is_some_and(|worth| worth > Decimal::ZERO) && row.is_doubtful)
+    {
         rows[total..].iter_mut().filter(|row| !row.multiplies && row.is_doubtful).for_each(|row| row.is_summary = true);
     }
     let column = |(index, role): (usize, &Option<&str>)| {
         let heading = part.columns[index].heading.map(|heading| part.stretch.header.headings[heading].rect);
         let rect = heading.map_or(part.columns[index].rect, |heading| heading.union(part.columns[index].rect));
-        Column { heading: part.heading(index).to_owned(), role: role.map(str::to_owned), place: Place { page: page.page.number, rect } }
+        Column {
+            heading: part.heading(index).to_owned(),
+            role: role.map(str::to_owned),
+            place: Place { page: page.page.number, rect },
+        }
     };
     (roles.0.iter().enumerate().map(column).collect(), rows)
 }
 
 /// The lines that hold a row's figures: its amount, or else its quantity and price.
 fn anchors(text: &Text, part: &Part, roles: &Roles) -> Vec<usize> {
-    let value = |line: &TableLine, role: &str| part.number(text, line, roles.column(role)?).map(|(_, number)| number).filter(|number| !number.percent);
-    let main = ["amount", "unit_price", "quantity"].into_iter().find(|role| roles.column(role).is_some()).unwrap_or_default();
-    let is_money = |line: &TableLine| value(line, main).is_some_and(|number| number.currency.is_some() || number.value(text.conventions).scale() > 0);
-    let mostly_money = part.lines.iter().filter(|line| is_money(line)).count() * 2 >= part.lines.iter().filter(|line| value(line, main).is_some()).count();
+    let value = |line: &TableLine, role: &str| {
+        part.number(text, line, roles.column(role)?).map(|(_, number)| number).filter(|number| !number.percent)
+    };
+    let main =
+        ["amount", "unit_price", "quantity"].into_iter().find(|role| roles.column(role).is_some()).unwrap_or_default();
+    let is_money = |line: &TableLine| {
+        value(line, main).is_some_and(|number| number.currency.is_some() || number.value(text.conventions).scale() > 0)
+    };
+    let mostly_money = part.lines.iter().filter(|line| is_money(line)).count() * 2
+        >= part.lines.iter().filter(|line| value(line, main).is_some()).count();
     let complete = |line: &TableLine| value(line, "quantity").is_some() && value(line, "unit_price").is_some();
-    let has_main = |line: &TableLine| value(line, main).is_some() && (is_money(line) || !mostly_money || value(line, "quantity").is_some());
+    let has_main = |line: &TableLine| {
+        value(line, main).is_some() && (is_money(line) || !mostly_money || value(line, "quantity").is_some())
+    };
     let is_anchor = |index: usize| {
         let line = &part.lines[index];
         // Where the amount stands a line higher or lower than the price, they are one row.
@@ -97,15 +119,23 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
     let words = |role: &str| {
         let columns = roles.0.iter().enumerate().filter(|(_, known)| **known == Some(role)).map(|(column, _)| column);
         let lines = if role == "description" { lines } else { std::slice::from_ref(own) };
-        let pieces: Vec<_> = columns.flat_map(|column| lines.iter().flat_map(move |line| &line.cells[column])).collect();
+        let pieces: Vec<_> =
+            columns.flat_map(|column| lines.iter().flat_map(move |line| &line.cells[column])).collect();
         let cell = text.pages[page].layout.snippet_of(pieces.iter().copied())?;
-        Some((cell.text.clone(), Evidence { text: cell.text, place: Place { page: text.pages[page].page.number, rect: cell.rect } }))
+        Some((
+            cell.text.clone(),
+            Evidence { text: cell.text, place: Place { page: text.pages[page].page.number, rect: cell.rect } },
+        ))
     };
-    let figure = |role: &str| number(roles.column(role)?).map(|(mention, number)| (mention, number.value(text.conventions)));
+    let figure =
+        |role: &str| number(roles.column(role)?).map(|(mention, number)| (mention, number.value(text.conventions)));
     let unit_after_quantity = || {
         let (quantity, _) = figure("quantity")?;
         let meaning = text.meaning(quantity.at);
-        let unit = meaning.phrases_in(&(quantity.bytes.end..quantity.bytes.end + 12)).next().filter(|phrase| phrase.concepts.has(Unit))?;
+        let unit = meaning
+            .phrases_in(&(quantity.bytes.end..quantity.bytes.end + 12))
+            .next()
+            .filter(|phrase| phrase.concepts.has(Unit))?;
         let mention = Mention { at: quantity.at, bytes: meaning.bytes_of(unit) };
         Some((text.printed(&mention).to_owned(), text.evidence(&mention)))
     };
@@ -117,17 +147,26 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
         };
         Some((role, cell?))
     };
-    let [quantity, price, amount] = ["quantity", "unit_price", "amount"].map(|role| figure(role).map(|(_, value)| value));
+    let [quantity, price, amount] =
+        ["quantity", "unit_price", "amount"].map(|role| figure(role).map(|(_, value)| value));
     let product = quantity.zip(price).and_then(|(quantity, price)| quantity.checked_mul(price));
     let multiplies = matches!((quantity, price, amount), (Some(quantity), Some(price), Some(amount)) if Sums::is_product(quantity, price, amount));
-    let spans = lines.iter().flat_map(|line| line.cells.iter().flatten()).flat_map(|piece| text.meaning(At { page, segment: piece.segment }).spans_in(&piece.bytes));
-    let others: Vec<Decimal> = spans.filter_map(|span| span.number()).map(|number| number.value(text.conventions).abs()).take(12).collect();
-    let adjustment = quantity.zip(product).zip(amount).filter(|_| !multiplies).and_then(|((quantity, product), amount)| {
-        explains(quantity.abs(), product.abs(), amount.abs(), &others).then_some(amount.abs() - product.abs())
-    });
+    let spans = lines
+        .iter()
+        .flat_map(|line| line.cells.iter().flatten())
+        .flat_map(|piece| text.meaning(At { page, segment: piece.segment }).spans_in(&piece.bytes));
+    let others: Vec<Decimal> =
+        spans.filter_map(|span| span.number()).map(|number| number.value(text.conventions).abs()).take(12).collect();
+    let adjustment =
+        quantity.zip(product).zip(amount).filter(|_| !multiplies).and_then(|((quantity, product), amount)| {
+            explains(quantity.abs(), product.abs(), amount.abs(), &others).then_some(amount.abs() - product.abs())
+        });
     let pieces = lines.iter().flat_map(|line| line.cells.iter().flatten());
     Row {
-        cells: ["description", "product_code", "quantity", "unit", "unit_price", "tax_rate", "amount"].into_iter().filter_map(cell).collect(),
+        cells: ["description", "product_code", "quantity", "unit", "unit_price", "tax_rate", "amount"]
+            .into_iter()
+            .filter_map(cell)
+            .collect(),
         segments: pieces.map(|piece| At { page, segment: piece.segment }).collect(),
         worth: amount.or(product),
         multiplies: multiplies || adjustment.is_some(),
@@ -142,12 +181,16 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
 fn explains(quantity: Decimal, product: Decimal, amount: Decimal, others: &[Decimal]) -> bool {
     let share = |base: Decimal, rate: Decimal| base.checked_mul(rate).map(|scaled| scaled / Decimal::ONE_HUNDRED);
     let discounted = others.iter().flat_map(|&other| {
-        [share(product, other), Some(other), other.checked_mul(quantity)].into_iter().flatten().map(move |discount| product - discount)
+        [share(product, other), Some(other), other.checked_mul(quantity)]
+            .into_iter()
+            .flatten()
+            .map(move |discount| product - discount)
     });
     let scaled = others.iter().flat_map(|&other| [product.checked_mul(other), product.checked_div(other)]).flatten();
     let nets = discounted.filter(|net| *net > Decimal::ZERO || amount.is_zero() && net.is_zero()).chain([product]);
     let taxed = nets.flat_map(|net| {
-        let taxes = others.iter().flat_map(move |&other| [Some(other), Some(other + other), share(net, other)]).flatten();
+        let taxes =
+            others.iter().flat_map(move |&other| [Some(other), Some(other + other), share(net, other)]).flatten();
         taxes.chain([Decimal::ZERO]).map(move |tax| net + tax)
     });
     let per_hundred = [product / Decimal::ONE_HUNDRED, product / Decimal::ONE_THOUSAND];

@@ -56,7 +56,10 @@ impl ItemTable {
     fn of(text: &Text, columns: Vec<Column>, rows: &[&Row], figures: &[(At, Decimal)]) -> Option<Self> {
         let segments: FxHashSet<At> = rows.iter().flat_map(|row| row.segments.iter().copied()).collect();
         let sum = rows.iter().filter_map(|row| row.worth).reduce(|sum, worth| sum + worth);
-        let is_printed = |sum: Decimal| !sum.is_zero() && figures.iter().any(|(at, figure)| Sums::agree(*figure, sum.abs()) && !segments.contains(at));
+        let is_printed = |sum: Decimal| {
+            !sum.is_zero()
+                && figures.iter().any(|(at, figure)| Sums::agree(*figure, sum.abs()) && !segments.contains(at))
+        };
         let confirmed = sum.is_some_and(is_printed);
         let share = |holds: fn(&Row) -> bool| rows.iter().filter(|row| holds(row)).count() as f32 / rows.len() as f32;
         let named = columns.iter().filter(|column| column.role.is_some() && !column.heading.is_empty()).count();
@@ -82,8 +85,11 @@ impl ItemTable {
 
 /// The likeliest table, with or without a header; only from `area` if a person boxed one.
 pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable> {
-    let number = |at: At, span: &Span| span.number().filter(|number| !number.percent).map(|number| (at, number.value(text.conventions).abs()));
-    let figures: Vec<(At, Decimal)> = text.all().flat_map(|at| text.meaning(at).spans.iter().filter_map(move |span| number(at, span))).collect();
+    let number = |at: At, span: &Span| {
+        span.number().filter(|number| !number.percent).map(|number| (at, number.value(text.conventions).abs()))
+    };
+    let figures: Vec<(At, Decimal)> =
+        text.all().flat_map(|at| text.meaning(at).spans.iter().filter_map(move |span| number(at, span))).collect();
     if let Some(area) = area {
         return best_reading(text, &[body::boxed(text, hints, area)?], hints, &figures);
     }
@@ -93,13 +99,20 @@ pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable
         if (header.page, header.lines.start) >= read_to {
             let stretches = body::under(text, header, hints);
             let table = best_reading(text, &stretches, hints, &figures).filter(|table| table.score > 2.0);
-            read_to = table.as_ref().filter(|table| table.confirmed).map_or(read_to, |table| (table.last.page, text.segment(table.last).line));
+            read_to = table
+                .as_ref()
+                .filter(|table| table.confirmed)
+                .map_or(read_to, |table| (table.last.page, text.segment(table.last).line));
             tables.extend(table);
         }
     }
     if !tables.iter().any(|table| table.confirmed && table.score > 7.0) {
         let unheaded = body::without_header(text).filter_map(|stretch| best_reading(text, &[stretch], hints, &figures));
-        tables.extend(unheaded.filter(|table| table.score > 3.5 && (table.confirmed || table.items.len() > 1)).map(|table| ItemTable { score: table.score - 1.0, ..table }));
+        tables.extend(
+            unheaded
+                .filter(|table| table.score > 3.5 && (table.confirmed || table.items.len() > 1))
+                .map(|table| ItemTable { score: table.score - 1.0, ..table }),
+        );
     }
     tables.into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score))
 }
@@ -107,10 +120,12 @@ pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable
 /// Which rows count is settled by which ones add up to a printed amount: all stretches or the first few,
 /// with or without rows such as "Shipping", with or without indented details.
 fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &[(At, Decimal)]) -> Option<ItemTable> {
-    let parts: Vec<(Vec<Column>, Vec<Row>)> = stretches.iter().map(|stretch| items::read(text, &Part::of(text, stretch), hints, figures)).collect();
+    let parts: Vec<(Vec<Column>, Vec<Row>)> =
+        stretches.iter().map(|stretch| items::read(text, &Part::of(text, stretch), hints, figures)).collect();
     let columns = &parts.iter().find(|(_, rows)| !rows.is_empty())?.0;
     let closed = stretches.iter().enumerate().filter(|(_, stretch)| stretch.closed).map(|(index, _)| index + 1);
-    let lengths: Vec<usize> = [parts.len()].into_iter().chain(closed.take(4).collect::<Vec<_>>().into_iter().rev()).collect();
+    let lengths: Vec<usize> =
+        [parts.len()].into_iter().chain(closed.take(4).collect::<Vec<_>>().into_iter().rev()).collect();
     let filters: [fn(&Row) -> bool; 5] = [
         |row| !row.is_summary,
         |_| true,
@@ -118,20 +133,33 @@ fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &[(A
         |row| row.multiplies,
         |row| !row.is_summary && !row.is_doubtful,
     ];
-    let mut readings = lengths.into_iter().flat_map(|length| filters.map(|keep| (length, keep))).filter_map(|(length, keep)| {
-        let rows: Vec<&Row> = parts[..length].iter().flat_map(|(_, rows)| rows).filter(|row| keep(row)).collect();
-        ItemTable::of(text, columns.clone(), &rows, figures)
-    });
+    let mut readings =
+        lengths.into_iter().flat_map(|length| filters.map(|keep| (length, keep))).filter_map(|(length, keep)| {
+            let rows: Vec<&Row> = parts[..length].iter().flat_map(|(_, rows)| rows).filter(|row| keep(row)).collect();
+            ItemTable::of(text, columns.clone(), &rows, figures)
+        });
     let first = readings.next()?;
-    Some(if first.confirmed { first } else { readings.find(|table| table.confirmed && table.items.len() * 3 >= first.items.len()).unwrap_or(first) })
+    Some(if first.confirmed {
+        first
+    } else {
+        readings.find(|table| table.confirmed && table.items.len() * 3 >= first.items.len()).unwrap_or(first)
+    })
 }
 
 /// The role of each heading above the given line items, for a table that a person keyed or corrected.
 pub fn roles_shown_by(text: &Text, items: &[LineItem]) -> Vec<(String, Option<String>)> {
     let first = items.iter().find_map(|item| item.amount("amount").or(item.amount("unit_price")));
-    let holds_first = |at: &At| text.meaning(*at).spans.iter().filter_map(Span::number).any(|number| Some(number.value(text.conventions).abs()) == first.map(|first| first.abs()));
+    let holds_first = |at: &At| {
+        text.meaning(*at)
+            .spans
+            .iter()
+            .filter_map(Span::number)
+            .any(|number| Some(number.value(text.conventions).abs()) == first.map(|first| first.abs()))
+    };
     let headers = text.front_and_back().filter(holds_first).take(3).filter_map(|at| Header::nearest_above(text, at));
     let hints = Hints::default();
-    let readings = headers.filter_map(|header| Some(roles::shown_by(text, &Part::of(text, body::under(text, header, &hints).first()?), items)));
+    let readings = headers.filter_map(|header| {
+        Some(roles::shown_by(text, &Part::of(text, body::under(text, header, &hints).first()?), items))
+    });
     readings.max_by_key(|roles| roles.iter().filter(|(_, role)| role.is_some()).count()).unwrap_or_default()
 }

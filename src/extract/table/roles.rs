@@ -25,38 +25,79 @@ impl Roles {
     pub fn of(text: &Text, part: &Part, hints: &Hints, figures: &[(At, Decimal)]) -> Self {
         let hint = |column: usize| hints.role(part.heading(column), part.columns[column].rect);
         let columns = 0..part.columns.len();
-        let mut roles = Self(columns.clone().map(|column| NAMES.into_iter().find(|&name| hint(column) == Some(Some(name)))).collect());
-        let rows: Vec<&TableLine> = part.lines.iter().filter(|line| matches!(part.kind(line), Kind::Product | Kind::Figures)).collect();
+        let mut roles = Self(
+            columns.clone().map(|column| NAMES.into_iter().find(|&name| hint(column) == Some(Some(name)))).collect(),
+        );
+        let rows: Vec<&TableLine> =
+            part.lines.iter().filter(|line| matches!(part.kind(line), Kind::Product | Kind::Figures)).collect();
         let sample = &rows[..rows.len().min(SAMPLE)];
         let free: Vec<usize> = columns.filter(|&column| hint(column).is_none()).collect();
         roles.assign_figures(text, part, &rows, &free, figures);
 
-        let texts = |column: usize| part.lines.iter().take(2 * SAMPLE).filter_map(move |line| text.pages[part.stretch.page].layout.snippet_of(line.cells[column].iter())).map(|cell| cell.text);
-        let mostly = |column: usize, holds: &dyn Fn(&str) -> bool| texts(column).filter(|cell| holds(cell)).count() * 2 > texts(column).count();
+        let texts = |column: usize| {
+            part.lines
+                .iter()
+                .take(2 * SAMPLE)
+                .filter_map(move |line| text.pages[part.stretch.page].layout.snippet_of(line.cells[column].iter()))
+                .map(|cell| cell.text)
+        };
+        let mostly = |column: usize, holds: &dyn Fn(&str) -> bool| {
+            texts(column).filter(|cell| holds(cell)).count() * 2 > texts(column).count()
+        };
         let is_code = |cell: &str| cell.contains(|letter: char| letter.is_ascii_digit()) && !cell.contains(' ');
         let is_unit = |cell: &str| Vocabulary::get().meaning(&parse::key(cell)).has(Unit);
         let is_rate = |column: usize| {
-            let percent = sample.iter().any(|line| part.number(text, line, column).is_some_and(|(_, number)| number.percent));
+            let percent =
+                sample.iter().any(|line| part.number(text, line, column).is_some_and(|(_, number)| number.percent));
             let named = part.concepts(column);
-            named.has(TaxRateColumn) && (percent || part.heading(column).contains('%') && !part.heading(column).contains(|c: char| c.is_ascii_digit()) || !named.has(TaxAmountColumn)) || percent && named.has(TaxAmountColumn)
+            named.has(TaxRateColumn)
+                && (percent
+                    || part.heading(column).contains('%')
+                        && !part.heading(column).contains(|c: char| c.is_ascii_digit())
+                    || !named.has(TaxAmountColumn))
+                || percent && named.has(TaxAmountColumn)
         };
         let describes = |column: usize| part.concepts(column).has(DescriptionColumn);
-        let letters = |column: usize| texts(column).map(|cell| cell.chars().filter(|letter| letter.is_alphabetic()).count()).sum::<usize>();
+        let letters = |column: usize| {
+            texts(column).map(|cell| cell.chars().filter(|letter| letter.is_alphabetic()).count()).sum::<usize>()
+        };
         let other = Concepts::of(&[DateColumn, OtherColumn, UnitColumn, PositionColumn]) | MONEY;
-        let may_describe = |&column: &usize| letters(column) > 0 && (describes(column) || !part.concepts(column).meets(other) && !mostly(column, &is_unit));
+        let may_describe = |&column: &usize| {
+            letters(column) > 0
+                && (describes(column) || !part.concepts(column).meets(other) && !mostly(column, &is_unit))
+        };
         let description = free.iter().copied().filter(|&column| roles.0[column].is_none()).filter(may_describe);
-        let description = description.max_by_key(|&column| (describes(column) && !mostly(column, &is_code), letters(column)));
+        let description =
+            description.max_by_key(|&column| (describes(column) && !mostly(column, &is_code), letters(column)));
         for &column in &free {
             let role = match part.concepts(column) {
                 _ if roles.0[column].is_some() => continue,
                 _ if Some(column) == description => "description",
                 _ if is_rate(column) => "tax_rate",
-                named if named.has(ProductCodeColumn) && mostly(column, &is_code) || named == ProductCodeColumn.into() => "product_code",
+                named
+                    if named.has(ProductCodeColumn) && mostly(column, &is_code)
+                        || named == ProductCodeColumn.into() =>
+                {
+                    "product_code"
+                }
                 named if named.has(UnitColumn) && letters(column) > 0 || mostly(column, &is_unit) => "unit",
-                _ if describes(column) && letters(column) > 0 => if mostly(column, &is_code) { "product_code" } else { "description" },
+                _ if describes(column) && letters(column) > 0 => {
+                    if mostly(column, &is_code) {
+                        "product_code"
+                    } else {
+                        "description"
+                    }
+                }
                 _ => continue,
             };
-            if role == "description" && !roles.0.iter().enumerate().any(|(other, role)| hint(other).is_some() && *role == Some("description")) || roles.column(role).is_none() {
+            if role == "description"
+                && !roles
+                    .0
+                    .iter()
+                    .enumerate()
+                    .any(|(other, role)| hint(other).is_some() && *role == Some("description"))
+                || roles.column(role).is_none()
+            {
                 roles.0[column] = Some(role);
             }
         }
@@ -64,47 +105,111 @@ impl Roles {
     }
 
     /// Tries every way to pick quantity, price and amount.
-    fn assign_figures(&mut self, text: &Text, part: &Part, rows: &[&TableLine], free: &[usize], figures: &[(At, Decimal)]) {
-        let figure = |line: &TableLine, column: usize| part.number(text, line, column).filter(|(_, number)| !number.percent).map(|(_, number)| number.value(text.conventions));
-        let values: Vec<Vec<Option<Decimal>>> = (0..part.columns.len()).map(|column| rows.iter().map(|line| figure(line, column)).collect()).collect();
+    fn assign_figures(
+        &mut self,
+        text: &Text,
+        part: &Part,
+        rows: &[&TableLine],
+        free: &[usize],
+        figures: &[(At, Decimal)],
+    ) {
+        let figure = |line: &TableLine, column: usize| {
+            part.number(text, line, column)
+                .filter(|(_, number)| !number.percent)
+                .map(|(_, number)| number.value(text.conventions))
+        };
+        let values: Vec<Vec<Option<Decimal>>> =
+            (0..part.columns.len()).map(|column| rows.iter().map(|line| figure(line, column)).collect()).collect();
         let filled = |column: usize| values[column].iter().flatten().count() as f32 / rows.len().max(1) as f32;
         let numeric: Vec<usize> = free.iter().copied().filter(|&column| filled(column) > 0.0).collect();
         let numeric = &numeric[numeric.len().saturating_sub(8)..];
         let last_row = rows.last().map_or(0, |line| line.line);
         let is_printed = |sum: Decimal| {
-            let mut outside = figures.iter().filter(|(at, _)| at.page != part.stretch.page || !(rows[0].line..=last_row).contains(&text.segment(*at).line));
+            let mut outside = figures.iter().filter(|(at, _)| {
+                at.page != part.stretch.page || !(rows[0].line..=last_row).contains(&text.segment(*at).line)
+            });
             !sum.is_zero() && outside.any(|&(_, figure)| Sums::agree(figure, sum.abs()))
         };
-        let adds_up: Vec<bool> = (0..values.len()).map(|column| filled(column) > 0.0 && is_printed(values[column].iter().flatten().sum())).collect();
+        let adds_up: Vec<bool> = (0..values.len())
+            .map(|column| filled(column) > 0.0 && is_printed(values[column].iter().flatten().sum()))
+            .collect();
         let prior = |column: Option<usize>, worth: &[(Concept, f32)], unnamed: f32| {
             let Some(column) = column else { return 0.0 };
             let named = worth.iter().find(|(concept, _)| part.concepts(column).has(*concept)).map(|&(_, worth)| worth);
-            named.unwrap_or(if part.concepts(column).is_empty() { unnamed } else { -3.0 }) * if named.is_some_and(|worth| worth > 0.0) { filled(column).sqrt() } else { 1.0 }
+            named.unwrap_or(if part.concepts(column).is_empty() { unnamed } else { -3.0 })
+                * if named.is_some_and(|worth| worth > 0.0) { filled(column).sqrt() } else { 1.0 }
         };
         let options = |role: &str| match self.column(role) {
             Some(given) => vec![Some(given)],
             None => numeric.iter().copied().map(Some).chain([None]).collect(),
         };
         let whole_numbers = |column: usize| values[column].iter().flatten().all(|value| value.fract().is_zero());
-        let counts_up = |column: usize| rows.len() > 2 && values[column].windows(2).all(|pair| pair[0].zip(pair[1]).is_none_or(|(a, b)| b == a + Decimal::ONE));
+        let counts_up = |column: usize| {
+            rows.len() > 2
+                && values[column].windows(2).all(|pair| pair[0].zip(pair[1]).is_none_or(|(a, b)| b == a + Decimal::ONE))
+        };
         let mut best = (f32::NEG_INFINITY, [None; 3]);
         for amount in options("amount") {
-            for quantity in options("quantity").into_iter().filter(|&quantity| quantity.is_none() || quantity != amount) {
-                for price in options("unit_price").into_iter().filter(|&price| price.is_none() || price != amount && price != quantity) {
-                    let mut score = prior(amount, &[(AmountColumn, 2.5), (GrossAmountColumn, 1.6), (UnitPriceColumn, 1.0)], 0.4)
-                        + prior(quantity, &[(QuantityColumn, 2.0), (UnitColumn, -0.3), (AmountColumn, -1.0), (PositionColumn, -1.2), (OtherColumn, -1.0)], -0.5)
-                        + prior(price, &[(UnitPriceColumn, 1.6), (AmountColumn, -0.4), (UnitColumn, -0.5), (GrossAmountColumn, -1.0)], -0.5);
-                    score += amount.map_or(0.0, |amount| 2.0 * f32::from(adds_up[amount]) + 0.02 * amount as f32 + filled(amount) - 0.5);
-                    score += quantity.map_or(0.0, |quantity| 0.2 * f32::from(whole_numbers(quantity)) - 0.3 * f32::from(counts_up(quantity)));
+            for quantity in options("quantity").into_iter().filter(|&quantity| quantity.is_none() || quantity != amount)
+            {
+                for price in options("unit_price")
+                    .into_iter()
+                    .filter(|&price| price.is_none() || price != amount && price != quantity)
+                {
+                    let mut score =
+                        prior(amount, &[(AmountColumn, 2.5), (GrossAmountColumn, 1.6), (UnitPriceColumn, 1.0)], 0.4)
+                            + prior(
+                                quantity,
+                                &[
+                                    (QuantityColumn, 2.0),
+                                    (UnitColumn, -0.3),
+                                    (AmountColumn, -1.0),
+                                    (PositionColumn, -1.2),
+                                    (OtherColumn, -1.0),
+                                ],
+                                -0.5,
+                            )
+                            + prior(
+                                price,
+                                &[
+                                    (UnitPriceColumn, 1.6),
+                                    (AmountColumn, -0.4),
+                                    (UnitColumn, -0.5),
+                                    (GrossAmountColumn, -1.0),
+                                ],
+                                -0.5,
+                            );
+                    score += amount.map_or(0.0, |amount| {
+                        2.0 * f32::from(adds_up[amount]) + 0.02 * amount as f32 + filled(amount) - 0.5
+                    });
+                    score += quantity.map_or(0.0, |quantity| {
+                        0.2 * f32::from(whole_numbers(quantity)) - 0.3 * f32::from(counts_up(quantity))
+                    });
                     if let (Some(quantity), Some(price)) = (quantity, price) {
-                        let pairs = || values[quantity].iter().zip(&values[price]).enumerate().filter_map(|(row, (quantity, price))| Some((row, (*quantity)?, (*price)?)));
+                        let pairs = || {
+                            values[quantity]
+                                .iter()
+                                .zip(&values[price])
+                                .enumerate()
+                                .filter_map(|(row, (quantity, price))| Some((row, (*quantity)?, (*price)?)))
+                        };
                         score += 0.05 * f32::from(quantity < price);
                         score += match amount {
                             Some(amount) => {
-                                let multiplies = |&(row, quantity, price): &(usize, Decimal, Decimal)| values[amount][row].is_some_and(|amount| Sums::is_product(quantity, price, amount));
-                                3.0 * pairs().take(SAMPLE).filter(multiplies).count() as f32 / rows.len().clamp(1, SAMPLE) as f32
+                                let multiplies = |&(row, quantity, price): &(usize, Decimal, Decimal)| {
+                                    values[amount][row].is_some_and(|amount| Sums::is_product(quantity, price, amount))
+                                };
+                                3.0 * pairs().take(SAMPLE).filter(multiplies).count() as f32
+                                    / rows.len().clamp(1, SAMPLE) as f32
                             }
-                            None => 1.9 * f32::from(is_printed(pairs().filter_map(|(_, quantity, price)| quantity.checked_mul(price)).take(SAMPLE).sum())),
+                            None => {
+                                1.9 * f32::from(is_printed(
+                                    pairs()
+                                        .filter_map(|(_, quantity, price)| quantity.checked_mul(price))
+                                        .take(SAMPLE)
+                                        .sum(),
+                                ))
+                            }
                         };
                     }
                     if score > best.0 {
@@ -124,11 +229,18 @@ pub fn shown_by(text: &Text, part: &Part, items: &[LineItem]) -> Vec<(String, Op
     let layout = &text.pages[part.stretch.page].layout;
     let shows = |column: usize, role: &str, item: &LineItem| {
         let wanted = item.value(role).map(parse::key).unwrap_or_default();
-        part.lines.iter().any(|line| match item.amount(role).filter(|_| !matches!(role, "description" | "product_code")) {
-            Some(amount) => part.value(text, line, column).is_some_and(|value| value.abs() == amount.abs()),
-            None => layout.snippet_of(line.cells[column].iter()).map(|cell| parse::key(&cell.text)).is_some_and(|cell| {
-                !wanted.is_empty() && (cell == wanted || cell.len().min(wanted.len()) > 4 && (wanted.contains(&cell) || cell.contains(&wanted)))
-            }),
+        part.lines.iter().any(|line| {
+            match item.amount(role).filter(|_| !matches!(role, "description" | "product_code")) {
+                Some(amount) => part.value(text, line, column).is_some_and(|value| value.abs() == amount.abs()),
+                None => layout.snippet_of(line.cells[column].iter()).map(|cell| parse::key(&cell.text)).is_some_and(
+                    |cell| {
+                        !wanted.is_empty()
+                            && (cell == wanted
+                                || cell.len().min(wanted.len()) > 4
+                                    && (wanted.contains(&cell) || cell.contains(&wanted)))
+                    },
+                ),
+            }
         })
     };
     let mut roles = vec![None; part.columns.len()];
