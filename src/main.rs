@@ -1,8 +1,11 @@
 use std::process::ExitCode;
 
-use vouch::{cli, gui};
+use vouch::{cli, gui, read};
 
 fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|argument| argument == read::WORKER_ARGUMENT) {
+        read::serve();
+    }
     cli::run(|cli::Context { store, read_only }, paths| {
         gui::run(gui::Launch { store, paths, worker: std::env::current_exe()?, read_only })
     })

@@ -3,6 +3,8 @@
 //! Characters stay in the order they were drawn: sorting them by position would shred text that is printed over
 //! other text. All distances are in font sizes.
 
+use std::ops::Range;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::model::{Rect, Word};
@@ -38,6 +40,11 @@ pub fn words(glyphs: &[Glyph]) -> Vec<Word> {
         join_spaced_letters(run);
     }
     without_overprints(letters.chunk_by(|_, next| !next.starts_word).map(word).collect())
+}
+
+/// The box of type on a baseline. Fonts' own figures for how far they reach above and below it vary wildly.
+pub fn line_high(across: Range<f32>, baseline: f32, font_size: f32) -> Rect {
+    Rect::new(across.start, baseline - 0.8 * font_size, across.end, baseline + 0.2 * font_size)
 }
 
 /// An icon, or a character that its font does not name.

@@ -11,7 +11,7 @@ use super::{ReadError, limits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Pdf,
-    /// JPEG, PNG or TIFF.
+    /// JPEG, PNG, TIFF or WebP.
     Picture,
     Docx,
     /// XLSX, XLS or ODS.
@@ -40,7 +40,7 @@ pub fn format(bytes: &[u8]) -> Result<Format, ReadError> {
         [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => zipped(bytes),
         [0xD0, 0xCF, 0x11, 0xE0, ..] => compound(bytes),
         [_, _, _, _, b'f', b't', b'y', b'p', b'h', b'e', b'i', ..] => unsupported("a HEIC photo", "JPEG"),
-        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => unsupported("a WebP picture", "JPEG"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Ok(Format::Picture),
         [b'G', b'I', b'F', b'8', ..] => unsupported("a GIF picture", "PNG"),
         [b'{', b'\\', b'r', b't', b'f', ..] => unsupported("an RTF file", "DOCX or PDF"),
         _ if bytes.trim_ascii().is_empty() => Err(ReadError::Empty),

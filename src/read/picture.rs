@@ -1,9 +1,11 @@
-//! JPEG, PNG and TIFF files as pages.
+//! JPEG, PNG, TIFF and WebP files as pages.
 
 use std::borrow::Cow;
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageDecoder, ImageError, ImageReader};
+use image::error::DecodingError;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
+use image_webp::WebPDecoder;
 use tiff::tags::Tag;
 
 use super::affine::Affine;
@@ -56,6 +58,7 @@ impl<'a> PictureFile<'a> {
     fn open(bytes: &'a [u8]) -> Result<Self, ReadError> {
         let directories = match bytes {
             [b'I' | b'M', ..] => tiff_directories(bytes)?,
+            [b'R', ..] => Vec::new(),
             _ if is_cut_short(bytes) => return Err(ReadError::damaged("picture", "it is cut short")),
             _ => Vec::new(),
         };
@@ -66,16 +69,13 @@ impl<'a> PictureFile<'a> {
         self.directories.len().max(1) as u32
     }
 
-    fn decoder(&mut self, number: u32) -> Result<impl ImageDecoder, ReadError> {
+    fn decoder(&mut self, number: u32) -> Result<Box<dyn ImageDecoder + '_>, ReadError> {
         if self.directories.len() > 1 {
             let directory = self.directories.get(number as usize - 1);
             let &directory = directory.ok_or_else(|| ReadError::damaged("picture", "a page is missing"))?;
             set_first_directory(self.bytes.to_mut(), directory);
         }
-        let reader = ImageReader::new(Cursor::new(&*self.bytes)).with_guessed_format();
-        let mut reader = reader.map_err(|error| refusal(error.into()))?;
-        reader.no_limits();
-        let decoder = reader.into_decoder().map_err(refusal)?;
+        let decoder = decoder(&self.bytes).map_err(refusal)?;
         let (width, height) = decoder.dimensions();
         if u64::from(width) * u64::from(height) > limits::PICTURE_PIXELS {
             return Err(Limit::Pixels.into());
@@ -109,6 +109,40 @@ impl<'a> PictureFile<'a> {
         }
         Ok(Scan { raster: Raster { width, height, rgba }, size })
     }
+}
+
+fn decoder(bytes: &[u8]) -> ImageResult<Box<dyn ImageDecoder + '_>> {
+    if bytes.starts_with(b"RIFF") {
+        return Ok(Box::new(WebP(WebPDecoder::new(Cursor::new(bytes)).map_err(webp_error)?)));
+    }
+    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
+    reader.no_limits();
+    Ok(Box::new(reader.into_decoder()?))
+}
+
+/// What browsers and messengers often save under the name of a JPEG.
+struct WebP<'a>(WebPDecoder<Cursor<&'a [u8]>>);
+
+impl ImageDecoder for WebP<'_> {
+    fn dimensions(&self) -> (u32, u32) {
+        self.0.dimensions()
+    }
+
+    fn color_type(&self) -> ColorType {
+        if self.0.has_alpha() { ColorType::Rgba8 } else { ColorType::Rgb8 }
+    }
+
+    fn read_image(mut self, pixels: &mut [u8]) -> ImageResult<()> {
+        self.0.read_image(pixels).map_err(webp_error)
+    }
+
+    fn read_image_boxed(self: Box<Self>, pixels: &mut [u8]) -> ImageResult<()> {
+        (*self).read_image(pixels)
+    }
+}
+
+fn webp_error(error: image_webp::DecodingError) -> ImageError {
+    ImageError::Decoding(DecodingError::new(ImageFormat::WebP.into(), error))
 }
 
 fn lay_on_white(pixel: &mut [u8; 4]) {

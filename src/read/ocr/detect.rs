@@ -21,6 +21,8 @@ pub struct Strip {
     pub angle: f32,
     pub length: f32,
     pub height: f32,
+    /// Mostly a speck or a rule, but a lone `1` in a table scores as low.
+    pub doubtful: bool,
 }
 
 impl Strip {
@@ -47,6 +49,7 @@ struct Core {
     pixels: Vec<(f32, f32)>,
     /// Its own direction, if it is long enough to have one, and its length.
     axis: Option<(f32, f32)>,
+    doubtful: bool,
 }
 
 /// Finds the lines in an area of `size` points, which `area` places on the scan, looking at `scale` pixels a point.
@@ -66,6 +69,7 @@ pub fn detect(engine: &mut Engine, scan: &Scan, area: Affine, size: (f32, f32), 
             angle: on_scan(strip.angle),
             length: strip.length / scale,
             height: strip.height / scale,
+            ..strip
         }
     });
     Ok(Detection { strips: strips.collect(), angle: on_scan(angle) })
@@ -91,8 +95,8 @@ fn cores(mut scores: Vec<f32>, width: usize) -> Vec<Core> {
                 }
             }
         }
-        if pixels.len() >= 6 && total / pixels.len() as f32 >= LINE_SCORE {
-            cores.push(Core { axis: axis(&pixels), pixels });
+        if pixels.len() >= 6 {
+            cores.push(Core { axis: axis(&pixels), doubtful: total < LINE_SCORE * pixels.len() as f32, pixels });
         }
     }
     cores
@@ -153,6 +157,6 @@ impl Core {
         let (length, height) = (most.0 - least.0 + 1.0, most.1 - least.1 + 1.0);
         let margin = GROWTH * length * height / (length + height);
         let centre = Affine::rotation(angle).point(least.0.midpoint(most.0), least.1.midpoint(most.1));
-        Strip { centre, angle, length: length + margin, height: height + margin }
+        Strip { centre, angle, length: length + margin, height: height + margin, doubtful: self.doubtful }
     }
 }

@@ -2,6 +2,7 @@
 
 mod detect;
 mod engine;
+mod ink;
 mod orient;
 mod recognise;
 
@@ -25,8 +26,6 @@ const SMALL_PRINT: f32 = 12.0;
 const GOOD_PRINT: f32 = 17.0;
 /// Beyond this tilt, in degrees, lines are looked for again on the straightened page.
 const STEEP_TILT: f32 = 4.0;
-/// The font size of a line as a share of its strip's height.
-const TYPE_SHARE: f32 = 0.75;
 /// A line read with less certainty is left out.
 const LEGIBLE: f32 = 0.5;
 
@@ -51,25 +50,25 @@ pub fn read_page(scan: &Scan, page: &mut Page, options: &Options) -> Result<(), 
     let chosen = options.turns.iter().find(|(number, _)| *number == page.number).map(|&(_, quarters)| quarters);
     engine::with(models, |engine| {
         let scale = (FIRST_LOOK / (scan.size.0 * scan.size.1)).sqrt();
-        let found = detect(engine, scan, Affine::shift(0.0, 0.0), scan.size, scale)?;
-        let turn = orient::upright(engine, scan, &found, chosen)?;
-        let (turning, size) = Affine::turning(turn, scan.size);
+        let mut found = detect(engine, scan, Affine::shift(0.0, 0.0), scan.size, scale)?;
+        let mut turn = orient::upright(engine, scan, &found, chosen)?;
 
         let usual_height = weighted_median(found.strips.iter().map(|strip| (strip.height, strip.length)));
         let closer = usual_height.filter(|height| height * scale < SMALL_PRINT).map(|height| GOOD_PRINT / height);
-        let strips = if closer.is_some() || turn.quarters != 0 || turn.tilt_degrees.abs() > STEEP_TILT {
+        if closer.is_some() || turn.quarters != 0 || turn.tilt_degrees.abs() > STEEP_TILT {
+            let (turning, size) = Affine::turning(turn, scan.size);
             let scale = closer.unwrap_or(scale).min((CLOSEST_LOOK / (size.0 * size.1)).sqrt());
-            detect(engine, scan, turning.inverse(), size, scale)?.strips
-        } else {
-            found.strips
-        };
+            found = detect(engine, scan, turning.inverse(), size, scale)?;
+            turn = orient::upright(engine, scan, &found, Some(turn.quarters))?;
+        }
+        let (turning, size) = Affine::turning(turn, scan.size);
 
         let moved = Affine::turning(page.turn, scan.size).0.inverse().then(turning);
         if turn.quarters != page.turn.quarters {
             page.words.clear();
         }
         page.words.iter_mut().for_each(|word| word.rect = moved.level_rect(word.rect));
-        let lines = read_lines(engine, scan, strips, turning, &page.words)?;
+        let lines = read_lines(engine, scan, found.strips, turning, &page.words)?;
         page.words.extend(lines.words);
         if lines.illegible_share > 0.2 || page.words.is_empty() && lines.illegible_share > 0.0 {
             let message = format!("Part of page {} is too faint, or is handwriting, and was not read.", page.number);
@@ -127,15 +126,18 @@ fn read_lines(
     let (mut illegible, mut whole) = (0.0, f32::EPSILON);
     for (strip, placement, _) in level {
         let letters = recognise(engine, scan, strip)?;
+        if strip.doubtful && !letters.iter().all(|letter| letter.character.is_ascii_digit() && letter.confidence > 0.9)
+        {
+            continue;
+        }
         whole += strip.length;
         if certainty(&letters) < LEGIBLE {
             illegible += if letters.len() > 2 { strip.length } else { 0.0 };
             continue;
         }
-        let margin = strip.height * (1.0 - TYPE_SHARE) / 2.0;
         glyphs.extend(letters.iter().map(|letter| Glyph {
             character: letter.character,
-            rect: placement.level_rect(Rect::new(letter.left, margin, letter.right, strip.height - margin)),
+            rect: placement.level_rect(letter.rect),
             bold: false,
             confidence: letter.confidence,
         }));

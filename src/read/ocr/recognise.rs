@@ -1,9 +1,11 @@
 //! One strip of a scan to its letters, each with its place and how sure the reading is.
 
 use super::Scan;
-use super::detect::Strip;
+use super::detect::{Strip, weighted_median};
 use super::engine::Engine;
-use crate::read::Raster;
+use super::ink::Ink;
+use crate::layout::words::line_high;
+use crate::model::Rect;
 use crate::read::affine::Affine;
 
 /// In pixels: the height at which the recogniser sees a line, the width of each slice it names, and its longest line.
@@ -17,9 +19,8 @@ const COMMON_CLASSES: usize = 96;
 pub struct Letter {
     /// A space stands between words.
     pub character: char,
-    /// In points along the strip.
-    pub left: f32,
-    pub right: f32,
+    /// In points from the corner of the strip.
+    pub rect: Rect,
     pub confidence: f32,
 }
 
@@ -34,16 +35,44 @@ struct Sighting {
 }
 
 pub fn recognise(engine: &mut Engine, scan: &Scan, strip: Strip) -> ort::Result<Vec<Letter>> {
-    let width = ((strip.length / strip.height * LINE_HEIGHT / SLICE).round() * SLICE).clamp(2.0 * SLICE, LONGEST_LINE);
-    let points_per_pixel = strip.length / width;
-    let to_scan = Affine::scale(points_per_pixel, strip.height / LINE_HEIGHT).then(strip.placement());
-    let line = scan.view(to_scan, width, LINE_HEIGHT);
-    let sightings = engine.recognise(&line, decode)?;
-    let mut letters = place(&sightings, &inked_columns(&line));
-    for letter in &mut letters {
-        (letter.left, letter.right) = (letter.left * points_per_pixel, letter.right * points_per_pixel);
+    let mut look = |stretch: f32| {
+        let width = stretch * strip.length / strip.height * LINE_HEIGHT;
+        let width = ((width / SLICE).round() * SLICE).clamp(2.0 * SLICE, LONGEST_LINE);
+        let to_strip = Affine::scale(strip.length / width, strip.height / LINE_HEIGHT);
+        let line = scan.view(to_strip.then(strip.placement()), width, LINE_HEIGHT);
+        engine.recognise(&line, decode).map(|sightings| (sightings, line, to_strip))
+    };
+    let mut seen = look(1.0)?;
+    if has_crowded_repeats(&seen.0) {
+        seen = look(1.4)?;
     }
-    Ok(letters)
+    let (sightings, line, to_strip) = seen;
+    let letters = place(without_rules(&sightings), &Ink::of(&line));
+    Ok(letters.into_iter().map(|letter| Letter { rect: to_strip.rect(letter.rect), ..letter }).collect())
+}
+
+/// A table's upright rule at either end of a line looks like a bar or a bracket without its partner.
+fn without_rules(mut line: &[Sighting]) -> &[Sighting] {
+    let holds = |line: &[Sighting], partner| line.iter().any(|sighting| sighting.character == partner);
+    if let [first, rest @ ..] = line
+        && (first.character == '|' || (first.character == '[' && !holds(rest, ']')))
+    {
+        line = rest;
+    }
+    if let [rest @ .., last] = line
+        && (last.character == '|' || (last.character == ']' && !holds(rest, '[')))
+    {
+        line = rest;
+    }
+    line
+}
+
+/// A digit printed twice needs a slice of nothing in between, so narrow type loses some of `0000`.
+fn has_crowded_repeats(line: &[Sighting]) -> bool {
+    line.windows(3).any(|three| {
+        three.iter().all(|sighting| sighting.character == three[0].character && sighting.character.is_ascii_digit())
+            && three[2].x - three[0].x <= 4.0 * SLICE
+    })
 }
 
 /// The mean confidence of the letters.
@@ -77,7 +106,8 @@ fn decode(alphabet: &[char], scores: &[f32]) -> Vec<Sighting> {
         if shown(index).is_none() {
             space_before = space_before.max(space);
             // A letter that was nearly seen here, such as a faint decimal point, casts doubt on its neighbours.
-            if before != Some(class) && shown(index + 1) != Some(class) {
+            let matters = alphabet[class].is_alphanumeric() || ".,-".contains(alphabet[class]);
+            if matters && before != Some(class) && shown(index + 1) != Some(class) {
                 nothing_missed = nothing_missed.min(1.0 - score);
             }
         } else if let Some(last) = sightings.last_mut().filter(|_| before == Some(class)) {
@@ -98,68 +128,61 @@ fn decode(alphabet: &[char], scores: &[f32]) -> Vec<Sighting> {
     sightings
 }
 
-/// For each column of the line, whether it has ink between the neighbouring lines above and below.
-fn inked_columns(line: &Raster) -> Vec<bool> {
-    let width = line.width as usize;
-    let rows = &line.rgba.as_chunks::<4>().0[10 * width..38 * width];
-    let mut levels: Vec<u8> = rows.iter().step_by(5).map(|pixel| pixel[1]).collect();
-    levels.sort_unstable();
-    let level = |share: f32| i32::from(levels[(levels.len() as f32 * share) as usize]);
-    let paper = level(0.5);
-    let contrast = (paper - level(0.02)).max(level(0.98) - paper);
-    let is_ink = |pixel: &[u8; 4]| (i32::from(pixel[1]) - paper).abs() * 2 > contrast;
-    (0..width).map(|column| rows[column..].iter().step_by(width).any(is_ink)).collect()
+fn median(values: impl Iterator<Item = f32>) -> Option<f32> {
+    weighted_median(values.map(|value| (value, 1.0)))
 }
 
-/// The longest stretch without ink between two points.
-fn widest_gap(inked: &[bool], from: f32, to: f32) -> (f32, f32) {
-    let mut widest = (from.midpoint(to), from.midpoint(to));
-    let mut x = from.floor();
-    for stretch in inked.get(from as usize..(to as usize).min(inked.len())).unwrap_or_default().chunk_by(|a, b| a == b)
-    {
-        let end = x + stretch.len() as f32;
-        if !stretch[0] && end - x > widest.1 - widest.0 {
-            widest = (x, end);
-        }
-        x = end;
-    }
-    widest
-}
-
-/// Gives each letter its width, and parts the words. The recogniser alone leaves out many spaces.
-fn place(sightings: &[Sighting], inked: &[bool]) -> Vec<Letter> {
-    let mut steps: Vec<f32> = sightings.windows(2).map(|pair| pair[1].x - pair[0].x).collect();
-    steps.sort_by(f32::total_cmp);
-    let pitch = steps.get(steps.len() / 2).copied().unwrap_or(LINE_HEIGHT / 2.0);
-    let first_ink = inked.iter().position(|&ink| ink).unwrap_or(0) as f32;
-    let last_ink = inked.iter().rposition(|&ink| ink).map_or(inked.len(), |column| column + 1) as f32;
+/// Gives each letter its width, and parts the words.
+fn place(sightings: &[Sighting], ink: &Ink) -> Vec<Letter> {
+    let gaps: Vec<_> = sightings.windows(2).map(|pair| ink.widest_gap(pair[0].x, pair[1].x)).collect();
+    let pitch = median(sightings.windows(2).map(|pair| pair[1].x - pair[0].x)).unwrap_or(LINE_HEIGHT / 2.0);
+    let usual_gap = median(gaps.iter().map(|gap| gap.end - gap.start)).unwrap_or(0.0).min(SLICE);
+    let extent = ink.extent();
+    let letter = |character, left, right, confidence| {
+        let rect = line_high(left..right, ink.baseline, ink.font_size);
+        Letter { character, rect, confidence }
+    };
 
     let mut letters = Vec::<Letter>::with_capacity(sightings.len());
     for (index, sighting) in sightings.iter().enumerate() {
-        let mut left = first_ink.clamp(sighting.x - pitch, sighting.x - 1.0);
-        if let Some(last) = letters.last_mut() {
-            let before = sightings[index - 1];
-            let gap = widest_gap(inked, before.x, sighting.x);
+        let mut left = extent.start.clamp(sighting.x - 1.5 * pitch, sighting.x - 1.0);
+        if let Some(Letter { rect: last, .. }) = letters.last_mut() {
+            let (before, gap) = (sightings[index - 1], &gaps[index - 1]);
             left = before.x.midpoint(sighting.x);
             last.right = left;
-            if is_word_gap(before, *sighting, gap.1 - gap.0, pitch) {
-                last.right = gap.0.min(gap.1 - SLICE / 2.0).clamp(before.x + 1.0, before.x + pitch);
-                left = gap.1.max(last.right).clamp(sighting.x - pitch, sighting.x - 1.0);
-                let space = Letter { character: ' ', left: last.right, right: left, confidence: 1.0 };
-                letters.push(space);
+            if starts_word(sightings, index, gap.end - gap.start - usual_gap, pitch) {
+                let end = gap.start.min(gap.end - SLICE / 2.0).clamp(before.x + 1.0, before.x + pitch);
+                last.right = end;
+                left = gap.end.max(end).clamp(sighting.x - 1.5 * pitch, sighting.x - 1.0);
+                letters.push(letter(' ', end, left, 1.0));
             }
         }
-        let right = last_ink.clamp(sighting.x + 1.0, sighting.x + pitch);
-        letters.push(Letter { character: sighting.character, left, right, confidence: sighting.confidence });
+        let right = extent.end.clamp(sighting.x + 1.0, sighting.x + pitch);
+        letters.push(letter(sighting.character, left, right, sighting.confidence));
     }
     letters
 }
 
-fn is_word_gap(before: Sighting, after: Sighting, blank: f32, pitch: f32) -> bool {
-    let step = after.x - before.x;
-    let is_narrow = |sighting: Sighting| ".,:;'1il|!".contains(sighting.character);
-    let usual_blank = pitch * if is_narrow(before) || is_narrow(after) { 1.1 } else { 0.75 };
-    after.space_before > 0.4
-        || (blank > usual_blank && step > 1.5 * pitch)
-        || (after.space_before > 0.1 && blank > usual_blank * 0.7)
+/// The recogniser leaves out spaces that it half sees, so the less likely it finds one, the more `extra_blank`
+/// pixels beyond the line's usual gap it takes. Blank alone does not do: faint print is full of holes.
+fn starts_word(line: &[Sighting], index: usize, extra_blank: f32, pitch: f32) -> bool {
+    let at = |offset: isize| index.checked_add_signed(offset).and_then(|at| line.get(at));
+    let is = |offset, test: fn(char) -> bool| at(offset).is_some_and(|sighting| test(sighting.character));
+    let is_digit = |offset| is(offset, |c| c.is_ascii_digit());
+    let step = line[index].x - line[index - 1].x;
+
+    // A typewriter leaves as much room after a decimal point as other type leaves between words.
+    let is_cents = is_digit(-2) && is(-1, |c| ".,".contains(c)) && is_digit(0) && is_digit(1) && !is_digit(2);
+    if is_cents && line[index].x - line[index - 2].x < 2.7 * pitch {
+        return false;
+    }
+    let follows_label = is(-2, char::is_alphabetic) && is(-1, |c| ":：".contains(c)) && is(0, char::is_alphanumeric);
+    let needed_blank = match line[index].space_before {
+        0.5.. => f32::MIN,
+        0.3.. => 4.0,
+        0.1.. => 7.0,
+        0.01.. => 12.0,
+        _ => f32::MAX,
+    };
+    follows_label || extra_blank >= needed_blank || step > (2.6 * pitch).max(LINE_HEIGHT)
 }

@@ -6,13 +6,10 @@ use std::ptr::null_mut;
 use pdfium_render::prelude::{FPDF_FONT, FPDF_PAGEOBJECT, FPDF_TEXTPAGE};
 
 use super::sheet::{NO_MATRIX, NO_RECT, Sheet};
-use crate::layout::words::Glyph;
+use crate::layout::words::{Glyph, line_high};
 use crate::model::Rect;
 use crate::read::affine::Affine;
 
-/// How far a line of type reaches above and below its baseline, in font sizes. Fonts' own figures vary wildly.
-const ASCENT: f32 = 0.8;
-const DESCENT: f32 = 0.2;
 /// The steepest line that counts as level: about 7 degrees. Steeper ones are stamps and watermarks.
 const LEVEL_SLOPE: f32 = 0.12;
 /// In points. Smaller text is there to be hidden.
@@ -117,7 +114,7 @@ impl Text {
             for &(character, bounds) in characters {
                 let Rect { left, right, .. } = upright.rect(bounds);
                 let baseline = origin_y + (left - origin_x) * along_y / along_x;
-                let rect = Rect::new(left, baseline - ASCENT * size, right, baseline + DESCENT * size);
+                let rect = line_high(left..right, baseline, size);
                 if page.holds_centre_of(rect) {
                     glyphs.push(Glyph { character, rect, bold: run.bold, confidence: 1.0 });
                 }
