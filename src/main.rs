@@ -2,6 +2,9 @@ use std::process::ExitCode;
 
 use vouch::{cli, gui, read};
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == read::WORKER_ARGUMENT) {
         read::serve();

@@ -2,30 +2,41 @@
 
 mod audit;
 mod classes;
+mod documents;
 mod export;
+mod importing;
+mod json;
 mod language_model;
+mod learning;
+mod output;
+mod reviewing;
+mod upkeep;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use clap::{Parser, Subcommand};
+use anyhow::{Result, ensure};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::model::DocumentId;
 use crate::workspace::Workspace;
 
 /// Reads invoices, orders and receipts offline, for review beside the page and export to Excel.
+///
+/// Without a command it opens the window. Exit status: 0 done, 1 error, 2 wrong usage, 3 done but some files failed.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
     #[command(flatten)]
     context: Context,
     /// Files or folders to import as the window opens
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
 
-/// The options of every command.
 #[derive(clap::Args)]
 pub struct Context {
     /// The store's file [default: in your data folder]
@@ -40,8 +51,13 @@ impl Context {
     /// Opens the store that the user chose.
     pub fn workspace(&self) -> Result<Workspace> {
         let store = self.store.clone().map_or_else(Workspace::default_store, Ok)?;
+        let is_new = !store.exists();
+        ensure!(!(is_new && self.read_only), "there is no store {}", store.display());
         let workspace = Workspace::open(&store, &std::env::current_exe()?)?;
         workspace.set_read_only(self.read_only);
+        if is_new {
+            eprintln!("Started a new store: {}", store.display());
+        }
         Ok(workspace)
     }
 }
@@ -49,27 +65,54 @@ impl Context {
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
+    Importing(importing::Command),
+    #[command(flatten)]
+    Documents(documents::Command),
+    #[command(flatten)]
+    Reviewing(reviewing::Command),
+    #[command(flatten)]
     Export(export::Command),
+    #[command(flatten)]
+    Learning(learning::Command),
     #[command(flatten)]
     Classes(classes::Command),
     #[command(flatten)]
     LanguageModel(language_model::Command),
     #[command(flatten)]
     Audit(audit::Command),
+    #[command(flatten)]
+    Upkeep(upkeep::Command),
 }
 
 /// Runs the command given. With none it calls `open_window` with the options and the paths to import.
 pub fn run(open_window: impl FnOnce(Context, Vec<PathBuf>) -> Result<()>) -> ExitCode {
     let Arguments { context, paths, command } = Arguments::parse();
+    // A mistyped command would otherwise be taken for a path.
+    if let Some(path) = paths.iter().find(|path| command.is_some() || !path.exists()) {
+        let message = format!("“{}” is no command, and no file or folder to open", path.display());
+        Arguments::command().error(ErrorKind::InvalidSubcommand, message).exit();
+    }
     let result = match command {
         None => open_window(context, paths).map(|()| ExitCode::SUCCESS),
+        Some(Command::Importing(command)) => importing::run(command, &context),
+        Some(Command::Documents(command)) => documents::run(command, &context),
+        Some(Command::Reviewing(command)) => reviewing::run(command, &context),
         Some(Command::Export(command)) => export::run(command, &context),
+        Some(Command::Learning(command)) => learning::run(command, &context),
         Some(Command::Classes(command)) => classes::run(command, &context),
         Some(Command::LanguageModel(command)) => language_model::run(command, &context),
         Some(Command::Audit(command)) => audit::run(command, &context),
+        Some(Command::Upkeep(command)) => upkeep::run(command, &context),
     };
     result.unwrap_or_else(|error| {
-        eprintln!("vouch: {error:#}");
+        if output::is_closed(&error) {
+            return ExitCode::SUCCESS;
+        }
+        eprintln!("vouch: {}", output::printable(&format!("{error:#}")));
         ExitCode::FAILURE
     })
+}
+
+fn document_id(text: &str) -> Result<DocumentId, String> {
+    text.parse().map(DocumentId).map_err(|_| "a document's id is the number that `vouch list` shows".to_owned())
 }

@@ -1,15 +1,21 @@
 //! Opens and migrates the store's file, and runs transactions on it.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
+use rusqlite::backup::{Backup, StepResult};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use crate::platform;
 
 /// "VOUC", which tells a store from any other SQLite file.
 const APPLICATION_ID: i32 = 0x564f_5543;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
+/// Short, so that an edit finds the gaps between the transactions of another program's import.
+const BUSY_PAUSE: Duration = Duration::from_millis(2);
 
 /// A store's version is the number of migrations it has had.
 const MIGRATIONS: &[&[&str]] = &[&[
@@ -19,9 +25,18 @@ const MIGRATIONS: &[&[&str]] = &[&[
     include_str!("language_model/schema.sql"),
 ]];
 
+/// A commit is on the disk before it is acknowledged, and what is deleted is overwritten.
+const WRITER_SETTINGS: &str = "PRAGMA page_size = 16384; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;
+    PRAGMA cache_size = -32000; PRAGMA journal_size_limit = 67108864";
+
 pub struct Store {
     path: PathBuf,
+    /// Neither the file nor a log beside it can be written, as on a disc.
+    frozen: bool,
     idle_readers: Mutex<Vec<Db>>,
+    /// Sees the commits of every other connection.
+    observer: Mutex<Option<Db>>,
+    /// Closed last, which folds the write-ahead log back into the one file.
     writer: Mutex<Db>,
 }
 
@@ -34,9 +49,16 @@ impl Store {
     /// Opens the store, or makes it if there is no such file.
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {
-            let writer = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_CREATE)?;
+            let path = std::path::absolute(path)?;
+            ensure!(!path.is_dir(), "it is a folder; a store is one file");
+            create(&path)?;
+            let (writer, frozen) = match connect_writer(&path) {
+                Err(error) if is_refused(&error) && !log_of(&path).exists() => (connect_frozen(&path)?, true),
+                writer => (writer?, false),
+            };
             migrate(&writer)?;
-            Ok(Self { path: path.to_owned(), idle_readers: Mutex::default(), writer: Mutex::new(writer) })
+            let (idle_readers, observer) = (Mutex::default(), Mutex::default());
+            Ok(Self { path, frozen, idle_readers, observer, writer: Mutex::new(writer) })
         };
         open().map_err(explained).with_context(|| format!("cannot open the store {}", path.display()))
     }
@@ -45,7 +67,7 @@ impl Store {
         &self.path
     }
 
-    /// Runs `work` on one unchanging view of the store. It never waits for a writer.
+    /// Runs `work` on one unchanging view of the store.
     pub fn read<T>(&self, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
         let idle = locked(&self.idle_readers).pop();
         let db = idle.map_or_else(|| self.connect_read_only(), Ok)?;
@@ -59,19 +81,65 @@ impl Store {
         locked(&self.writer).transaction("BEGIN IMMEDIATE", work).map_err(explained)
     }
 
+    /// A number that changes with every commit of any process.
+    pub fn revision(&self) -> Result<u64> {
+        let mut observer = locked(&self.observer);
+        let db = match &mut *observer {
+            Some(db) => db,
+            none => none.insert(self.connect_read_only()?),
+        };
+        Ok(db.pragma("data_version")? as u64)
+    }
+
+    /// Empties the write-ahead log, which still holds what was just erased.
+    pub fn wipe_log(&self) -> Result<()> {
+        Ok(locked(&self.writer).sql.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)")?)
+    }
+
+    /// Copies one moment of the store into a new file, which appears only once it is whole.
+    pub fn backup(&self, to: &Path) -> Result<()> {
+        let copy = || -> Result<()> {
+            ensure!(!to.exists(), "there is a file of that name already; choose another");
+            let folder = std::path::absolute(to)?.with_file_name("");
+            let file = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
+            self.read(|db| {
+                let mut copy = Connection::open(&file)?;
+                let step = Backup::new(&db.sql, &mut copy)?.step(-1)?;
+                ensure!(step == StepResult::Done, "another program keeps the store locked; try again");
+                Ok(copy.execute_batch("PRAGMA journal_mode = DELETE")?)
+            })?;
+            Ok(file.persist_noclobber(to)?)
+        };
+        copy().with_context(|| format!("cannot write the backup {}", to.display()))
+    }
+
     /// A new connection that cannot write, outside any transaction.
     pub(super) fn connect_read_only(&self) -> Result<Db> {
-        connect(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY)
+        if self.frozen { connect_frozen(&self.path) } else { connect(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY) }
     }
 }
 
 impl Db {
     fn transaction<T>(&self, begin: &str, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        self.sql.execute_batch(begin)?;
+        self.sql.prepare_cached(begin)?.execute([])?;
         let _rollback = Rollback(&self.sql);
         let value = work(self)?;
-        self.sql.execute_batch("COMMIT")?;
+        self.sql.prepare_cached("COMMIT")?.execute([])?;
         Ok(value)
+    }
+
+    fn pragma(&self, name: &str) -> rusqlite::Result<i64> {
+        self.sql.pragma_query_value(None, name, |row| row.get(0))
+    }
+
+    /// Refuses a file that this version must not touch.
+    fn version(&self) -> Result<usize> {
+        let is_store =
+            self.pragma("application_id")? == i64::from(APPLICATION_ID) || self.pragma("schema_version")? == 0;
+        ensure!(is_store, "it is a database of another program; choose another file");
+        let version = self.pragma("user_version")? as usize;
+        ensure!(version <= MIGRATIONS.len(), "a newer version of Vouch wrote it; update Vouch to open it");
+        Ok(version)
     }
 }
 
@@ -86,35 +154,78 @@ impl Drop for Rollback<'_> {
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// A panic in another thread leaves nothing behind these locks half done.
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn connect(path: &Path, flags: OpenFlags) -> Result<Db> {
-    let sql = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-    sql.busy_timeout(BUSY_TIMEOUT)?;
+fn log_of(path: &Path) -> PathBuf {
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    log.into()
+}
+
+/// SQLite would make the file readable by everyone. Its logs take their permissions from it.
+fn create(path: &Path) -> Result<()> {
+    if path.exists() {
+        return Ok(());
+    }
+    match platform::create_private_folder(&path.with_file_name("")).and_then(|()| platform::create_private_file(path)) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+            Err(error).context("its folder is read-only, full or out of reach; choose another place")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn connect(path: impl AsRef<Path>, flags: OpenFlags) -> Result<Db> {
+    let mut sql = Connection::open_with_flags(path, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    sql.busy_handler(Some(|tries: i32| {
+        std::thread::sleep(BUSY_PAUSE);
+        BUSY_PAUSE * tries.unsigned_abs() < BUSY_TIMEOUT
+    }))?;
     sql.set_prepared_statement_cache_capacity(128);
+    super::listing::add_functions(&sql)?;
     Ok(Db { sql })
 }
 
+fn connect_writer(path: &Path) -> Result<Db> {
+    let db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+    db.transaction("BEGIN", Db::version)?;
+    db.sql.execute_batch(WRITER_SETTINGS)?;
+    if !db.sql.is_readonly(rusqlite::MAIN_DB)? {
+        choose_journal(&db, platform::is_network_share(path))?;
+    }
+    Ok(db)
+}
+
+/// A write-ahead log needs memory that all users of the file share, which machines on a network do not have.
+fn choose_journal(db: &Db, on_network: bool) -> Result<()> {
+    let started = Instant::now();
+    loop {
+        // SQLite does not wait for the lock that this takes.
+        match db.sql.pragma_update(None, "journal_mode", if on_network { "DELETE" } else { "WAL" }) {
+            Err(error)
+                if error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy) && started.elapsed() < BUSY_TIMEOUT =>
+            {
+                std::thread::sleep(BUSY_PAUSE);
+            }
+            result => return Ok(result?),
+        }
+    }
+}
+
+fn connect_frozen(path: &Path) -> Result<Db> {
+    let escaped: String = path.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+    connect(format!("file:{escaped}?immutable=1"), OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI)
+}
+
 fn migrate(db: &Db) -> Result<()> {
-    let version = |db: &Db| -> Result<usize> {
-        let pragma = |name| db.sql.pragma_query_value(None, name, |row| row.get::<_, i32>(0));
-        if pragma("application_id")? != APPLICATION_ID && pragma("schema_version")? != 0 {
-            bail!("it is a database of another program; choose another file");
-        }
-        let version = pragma("user_version")? as usize;
-        if version > MIGRATIONS.len() {
-            bail!("a newer version of Vouch wrote it; update Vouch to open it");
-        }
-        Ok(version)
-    };
-    if db.transaction("BEGIN", version)? == MIGRATIONS.len() {
+    if db.transaction("BEGIN", Db::version)? == MIGRATIONS.len() {
         return Ok(());
     }
-    db.sql.execute_batch("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL")?;
     db.transaction("BEGIN IMMEDIATE", |db| {
-        for statements in MIGRATIONS[version(db)?..].iter().copied().flatten() {
+        for statements in MIGRATIONS[db.version()?..].iter().copied().flatten() {
             db.sql.execute_batch(statements)?;
         }
         db.sql.pragma_update(None, "application_id", APPLICATION_ID)?;
@@ -122,19 +233,41 @@ fn migrate(db: &Db) -> Result<()> {
     })
 }
 
+fn code_of(error: &anyhow::Error) -> Option<ErrorCode> {
+    error.downcast_ref::<rusqlite::Error>()?.sqlite_error_code()
+}
+
+fn is_refused(error: &anyhow::Error) -> bool {
+    matches!(code_of(error), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied))
+}
+
 /// Puts SQLite's errors into words that say what to do.
 fn explained(error: anyhow::Error) -> anyhow::Error {
-    let advice = match error.downcast_ref::<rusqlite::Error>().and_then(rusqlite::Error::sqlite_error_code) {
+    anyhow::Error::msg(match code_of(&error) {
         Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => {
             "the disk is full or cannot be written; all that was saved before is safe, so free some space and try again"
-        }
-        Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen | ErrorCode::PermissionDenied) => {
-            "the store or its folder is read-only or out of reach; check its permissions or choose another place"
         }
         Some(ErrorCode::DatabaseBusy) => "another program keeps the store locked; close it and try again",
         Some(ErrorCode::NotADatabase) => "the file is not a Vouch store",
         Some(ErrorCode::DatabaseCorrupt) => "the store is damaged; go back to a backup",
+        _ if is_refused(&error) => "the store or its folder is read-only; change its permissions or work on a copy",
         _ => return error,
-    };
-    error.context(advice)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_store_on_a_network_share_has_no_write_ahead_log() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(&folder.path().join("a.vouch")).unwrap();
+        assert!(log_of(store.path()).exists());
+
+        choose_journal(&locked(&store.writer), true).unwrap();
+        store.write(|db| db.set_setting("name", &1)).unwrap();
+        assert!(!log_of(store.path()).exists());
+        assert_eq!(store.read(|db| db.setting("name")).unwrap(), Some(1));
+    }
 }

@@ -5,20 +5,34 @@
 pub mod audit;
 pub mod classes;
 mod connection;
+mod documents;
+mod files;
+mod history;
 pub mod language_model;
-mod pending;
+mod lessons;
+mod listing;
+mod packing;
 mod settings;
+mod undo;
+mod verify;
 
-pub use connection::{Db, Store};
+pub use connection::{Db, Store, locked};
+pub use documents::Stored;
+pub use files::{FileId, StoredFile};
+pub use undo::Memento;
 
 /// The present time as the store writes it.
 pub fn now() -> String {
     format!("{:.0}", jiff::Timestamp::now())
 }
 
+/// The SHA-256 of some bytes, in hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    hex::encode(<sha2::Sha256 as sha2::Digest>::digest(bytes))
+}
+
 /// The system's name for the person at work.
 pub fn user() -> &'static str {
-    static USER: std::sync::LazyLock<String> =
-        std::sync::LazyLock::new(|| whoami::username().unwrap_or_else(|_| "unknown".to_owned()));
+    static USER: std::sync::LazyLock<String> = std::sync::LazyLock::new(crate::platform::user_name);
     &USER
 }

@@ -89,6 +89,11 @@ CREATE TABLE records (
     proposal BLOB NOT NULL
 );
 
+CREATE TABLE retired_documents (id INTEGER PRIMARY KEY, file_id INTEGER NOT NULL, cause TEXT NOT NULL);
+
+-- So that a watched folder does not bring them back.
+CREATE TABLE removed_files (sha256 TEXT PRIMARY KEY) WITHOUT ROWID;
+
 -- The names, tax ids and domains on a document, each between line feeds.
 CREATE TABLE issuer_marks (document_id INTEGER PRIMARY KEY, marks TEXT NOT NULL);
 
@@ -101,8 +106,10 @@ CREATE TABLE cross_findings (
 CREATE TABLE lessons (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     document_id INTEGER NOT NULL UNIQUE,
+    issuer TEXT NOT NULL,
     profile TEXT NOT NULL
 );
+CREATE INDEX lessons_by_issuer ON lessons (issuer);
 
 -- The marks of issuers whose lessons changed since their documents were last extracted.
 CREATE TABLE stale_marks (id INTEGER PRIMARY KEY AUTOINCREMENT, mark TEXT NOT NULL);

@@ -22,12 +22,13 @@ impl Db {
         Ok(())
     }
 
-    /// Rises whenever classes, lessons or the company change, in any process.
+    /// Changes whenever classes, lessons or the company change, in any process.
     pub fn knowledge_version(&self) -> Result<u64> {
         Ok(self.setting(KNOWLEDGE_VERSION)?.unwrap_or(0))
     }
 
     pub fn knowledge_changed(&self) -> Result<()> {
-        self.set_setting(KNOWLEDGE_VERSION, &(self.knowledge_version()? + 1))
+        // A counter would repeat a number that a transaction used and then gave up.
+        self.set_setting(KNOWLEDGE_VERSION, &fastrand::u64(1..))
     }
 }

@@ -4,21 +4,33 @@
 //! way are an [`Objection`]; show any other with `{:#}`.
 
 pub mod audit;
+mod books;
 pub mod classes;
 pub mod export;
+mod import;
 pub mod language_model;
-mod pending;
+mod learning;
+mod listing;
 pub mod pipeline;
+mod queue;
+mod review;
+mod viewing;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+pub use import::{Extraction, parse_file};
+pub use learning::Improvement;
+pub use review::{Undone, typed};
 
-pub use pending::*;
-
-use crate::model::review::Objection;
+pub use crate::check::lines_difference;
+pub use crate::layout::{find as find_on_page, outline, text as page_text};
+use crate::model::Knowledge;
+use crate::model::review::{Objection, Verification};
+pub use crate::parse::shown as shown_amount;
+use crate::platform;
 use crate::store::{Db, Store};
 
 /// An open store. Clones share it.
@@ -27,19 +39,32 @@ pub struct Workspace {
     store: Arc<Store>,
     /// The `vouch` binary, which reads and draws files in worker processes.
     worker: Arc<Path>,
-    read_only: Arc<AtomicBool>,
+    session: Arc<Session>,
+}
+
+/// What lasts only while the store is open.
+#[derive(Default)]
+struct Session {
+    read_only: AtomicBool,
+    /// With the version that it was loaded at.
+    knowledge: Mutex<Option<(u64, Arc<Knowledge>)>>,
+    /// Held while lessons are applied, so that two callers do not both do the work.
+    learning: Mutex<()>,
+    steps: Mutex<review::Steps>,
+    /// Those that have opened a file.
+    passwords: Mutex<indexmap::IndexSet<String>>,
+    painter: Mutex<Option<viewing::Painter>>,
 }
 
 impl Workspace {
     /// Opens the store, or makes it. `worker` is the path of the `vouch` binary.
     pub fn open(store: &Path, worker: &Path) -> Result<Self> {
-        Ok(Self { store: Arc::new(Store::open(store)?), worker: worker.into(), read_only: Arc::default() })
+        Ok(Self { store: Arc::new(Store::open(store)?), worker: worker.into(), session: Arc::default() })
     }
 
     /// The store in the user's data folder.
     pub fn default_store() -> Result<PathBuf> {
-        let folders = directories::ProjectDirs::from("", "", "Vouch");
-        Ok(folders.context("you have no home folder; name a store with --store")?.data_dir().join("documents.vouch"))
+        Ok(platform::data_folder()?.join("documents.vouch"))
     }
 
     pub fn path(&self) -> &Path {
@@ -52,16 +77,41 @@ impl Workspace {
 
     /// In the auditor's mode every change is refused with `Objection::ReadOnly`, except samples and their marks.
     pub fn set_read_only(&self, read_only: bool) {
-        self.read_only.store(read_only, Ordering::Relaxed);
+        self.session.read_only.store(read_only, Ordering::Relaxed);
     }
 
     pub fn is_read_only(&self) -> bool {
-        self.read_only.load(Ordering::Relaxed)
+        self.session.read_only.load(Ordering::Relaxed)
+    }
+
+    /// Differs from the last answer if this or any other process changed the store. Takes microseconds.
+    pub fn revision(&self) -> Result<u64> {
+        self.store.revision()
+    }
+
+    /// Checks the history's chain, the originals' hashes, and that current values follow from the history.
+    pub fn verify(&self) -> Result<Verification> {
+        self.store.read(Db::verify)
+    }
+
+    /// Whether the history has the event whose hash an export gave as its head.
+    pub fn history_holds(&self, head: &str) -> Result<bool> {
+        self.store.read(|db| db.has_event_with_hash(head))
+    }
+
+    /// Writes a whole copy to a new file while the store is in use.
+    pub fn backup(&self, to: &Path) -> Result<()> {
+        self.store.backup(to)
+    }
+
+    fn ensure_writable(&self) -> Result<()> {
+        ensure!(!self.is_read_only(), Objection::ReadOnly);
+        Ok(())
     }
 
     /// A transaction that the auditor's mode refuses. An auditor's own marks go through `self.store.write`.
     fn write<T>(&self, work: impl FnOnce(&Db) -> Result<T>) -> Result<T> {
-        ensure!(!self.is_read_only(), Objection::ReadOnly);
+        self.ensure_writable()?;
         self.store.write(work)
     }
 }

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Edits;
-use crate::model::{DocumentId, Finding, PageRange, Record};
+use super::{Edits, Values};
+use crate::model::{DocumentId, Field, Finding, Origin, PageRange, Record};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
     /// `DocumentId(0)` for one that was extracted without being stored.
     pub id: DocumentId,
@@ -20,6 +20,56 @@ pub struct Document {
 }
 
 impl Document {
+    /// The status that follows from the decision, the error and the record's doubts.
+    pub fn derived_status(&self) -> Status {
+        match self.work.verdict() {
+            Some(verdict) => verdict.status(),
+            None if self.error.is_some() => Status::Failed,
+            None if self.record.needs_review() => Status::NeedsReview,
+            None => Status::Ready,
+        }
+    }
+
+    /// All that the history keeps track of.
+    pub fn facts(&self) -> Values {
+        let mut facts = Values::of(&self.record);
+        let decision = self.work.decision.as_ref();
+        let about = [
+            ("class", Some(self.record.class.clone())),
+            ("@file", Some(self.source.path.clone())),
+            ("@sha256", Some(self.source.sha256.clone())),
+            ("@pages", Some(format!("{}-{}", self.pages.first, self.pages.last))),
+            ("@error", self.error.clone()),
+            ("@decision", decision.map(|it| format!("{} by {} at {}", it.verdict.words(), it.by, it.at))),
+            ("@decision_reason", decision.and_then(|it| it.reason.clone())),
+            ("@note", Some(self.work.note.clone()).filter(|note| !note.is_empty())),
+            ("@skipped", self.work.skipped.then(|| "yes".to_owned())),
+        ];
+        facts.fields.extend(about.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))));
+        facts
+    }
+
+    /// The fields that a person changed, and `class` and `line_items`.
+    pub fn edited(&self) -> Vec<&str> {
+        let edits = &self.work.edits;
+        let fields = self.record.fields.iter().filter(|(_, field)| field.origin == Origin::Entered);
+        let class = edits.former_class.as_ref().is_some_and(|former| *former != self.record.class);
+        let lines = edits.lines.as_ref().is_some_and(|lines| lines.changed);
+        let fields = fields.map(|(name, _)| name.as_str());
+        class.then_some("class").into_iter().chain(fields).chain(lines.then_some("line_items")).collect()
+    }
+
+    /// The fields that are in doubt or have a finding, and `class` and `line_items`.
+    pub fn doubtful(&self) -> Vec<&str> {
+        let marked = |field: &Field| field.needs_review;
+        let fields = self.record.fields.iter().filter(|(_, field)| marked(field)).map(|(name, _)| name.as_str());
+        let lines = self.record.line_items.iter().flat_map(|item| item.cells.values()).any(marked);
+        let found = self.record.findings.iter().flat_map(|finding| &finding.fields);
+        let found = found.filter_map(|name| name.split('.').next());
+        let names: indexmap::IndexSet<_> = fields.chain(lines.then_some("line_items")).chain(found).collect();
+        names.into_iter().collect()
+    }
+
     /// The findings that an approval must give a reason for.
     pub fn failed_checks(&self) -> impl Iterator<Item = &Finding> {
         self.record.findings.iter().filter(|finding| finding.code.is_failed_check())
@@ -27,7 +77,7 @@ impl Document {
 }
 
 /// The file that a document is part of.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Source {
     /// As it was given to the import. A member of a ZIP or an e-mail is `container/member`.
     pub path: String,
@@ -87,6 +137,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Approved => "approved",
+            Self::ApprovedInBulk => "approved in bulk",
+            Self::Rejected => "rejected",
+        }
+    }
+
     pub fn status(self) -> Status {
         if self == Self::Rejected { Status::Rejected } else { Status::Approved }
     }

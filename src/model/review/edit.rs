@@ -1,11 +1,12 @@
 //! The corrections that a person can ask for, and what is kept of them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Alternative, Column, Field, LineItem, Place};
+use crate::model::{Alternative, Class, Column, Field, LineItem, Place};
 
 /// A field or a cell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -76,6 +77,8 @@ pub enum Edit {
 #[serde(default)]
 pub struct Edits {
     pub class: Option<String>,
+    /// The machine's class before a person first chose one.
+    pub former_class: Option<String>,
     /// Also those that the present class lacks, so that they come back with their class or field.
     pub fields: IndexMap<String, Field>,
     pub lines: Option<FrozenLines>,
@@ -87,10 +90,22 @@ pub struct Edits {
 pub struct FrozenLines {
     pub columns: Vec<Column>,
     pub items: Vec<LineItem>,
+    /// See `Record::line_adjustments`.
+    pub adjustments: BTreeMap<u32, String>,
     /// The box that a person drew around the table.
     pub area: Option<Place>,
     /// A person accepted the table as a whole.
     pub confirmed: bool,
+    /// A person did more than confirm.
+    pub changed: bool,
+}
+
+impl FrozenLines {
+    /// Whether the table means anything in this class, which may not be the one it was edited in.
+    pub fn fit(&self, class: &Class) -> bool {
+        let mut names = self.items.iter().flat_map(|item| item.cells.keys()).peekable();
+        !class.columns.is_empty() && (names.peek().is_none() || names.any(|name| class.column(name).is_some()))
+    }
 }
 
 /// The errors of the workspace that a front end answers in its own way: `error.downcast_ref::<Objection>()`.

@@ -79,8 +79,14 @@ pub struct FileOutcome {
     /// Why it was skipped or failed.
     pub cause: Option<String>,
     pub ids: Vec<DocumentId>,
-    /// Filled only by `Workspace::extract`, whose documents are not stored.
+    /// Filled only by an `Extraction`, whose documents are not stored.
     pub documents: Vec<Document>,
+}
+
+impl FileOutcome {
+    pub fn new(path: String, outcome: Outcome) -> Self {
+        Self { path, outcome, cause: None, ids: Vec::new(), documents: Vec::new() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

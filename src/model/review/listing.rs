@@ -28,6 +28,16 @@ pub struct Filter {
     pub ids: Option<Vec<DocumentId>>,
 }
 
+impl Filter {
+    /// The documents of this filter that have one of these statuses.
+    pub fn narrowed_to(&self, statuses: &[Status]) -> Self {
+        let allowed = |status: &Status| self.statuses.is_empty() || self.statuses.contains(status);
+        let statuses: Vec<_> = statuses.iter().copied().filter(allowed).collect();
+        let ids = if statuses.is_empty() { Some(Vec::new()) } else { self.ids.clone() };
+        Self { statuses, ids, ..self.clone() }
+    }
+}
+
 /// Empty values come last either way.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

@@ -34,6 +34,9 @@ impl Sandbox {
         let path = self.path(name);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, bytes).unwrap();
+        // An import waits a moment for a file that may still be being written.
+        let a_while_ago = std::time::SystemTime::now() - std::time::Duration::from_secs(100);
+        std::fs::File::options().write(true).open(&path).unwrap().set_modified(a_while_ago).unwrap();
         path
     }
 

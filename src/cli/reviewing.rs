@@ -1,0 +1,148 @@
+//! The commands that correct documents and decide about them.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use indexmap::IndexMap;
+use serde_json::Value;
+
+use super::learning::apply_lessons;
+use super::output::{counted, line, printable};
+use super::{Context, document_id};
+use crate::model::DocumentId;
+use crate::model::review::{Cancel, Edit, Filter, Objection, Target};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Corrects values; a changed value withdraws an approval
+    Set {
+        #[arg(value_parser = document_id)]
+        id: DocumentId,
+        /// total=12.50, due_date= (empty), class=receipt, line_items.2.amount=3.00, line_items=[{"amount":"3.00"}]
+        #[arg(required = true, value_name = "NAME=VALUE", value_parser = edit)]
+        edits: Vec<Edit>,
+    },
+    /// Approves documents that you have looked at, and learns from them
+    Approve {
+        #[arg(value_name = "ID", value_parser = document_id, required_unless_present = "ready")]
+        ids: Vec<DocumentId>,
+        /// Why, which is needed over a failed check
+        #[arg(long, value_name = "TEXT")]
+        reason: Option<String>,
+        /// Approves all that are ready, in bulk; this teaches nothing
+        #[arg(long, conflicts_with_all = ["ids", "reason"])]
+        ready: bool,
+        /// With --ready, only those of this batch
+        #[arg(long, value_name = "NAME", conflicts_with = "ids")]
+        batch: Option<String>,
+    },
+    /// Rejects documents, which keeps them out of the tables
+    Reject(Decision),
+    /// Takes back approvals or rejections
+    Reopen(Decision),
+    /// Writes a document's note; empty text deletes it
+    Note {
+        #[arg(value_parser = document_id)]
+        id: DocumentId,
+        text: String,
+    },
+    /// Splits a document in two
+    Split {
+        #[arg(value_parser = document_id)]
+        id: DocumentId,
+        /// The page of the file on which the second document starts
+        page: u32,
+    },
+    /// Joins two documents that follow each other in one file
+    Join {
+        #[arg(value_parser = document_id)]
+        first: DocumentId,
+        #[arg(value_parser = document_id)]
+        second: DocumentId,
+    },
+    /// Erases files that never belonged here; the history keeps who, when and why
+    Remove {
+        #[arg(required = true, value_name = "ID", value_parser = document_id)]
+        ids: Vec<DocumentId>,
+        #[arg(long, value_name = "TEXT")]
+        reason: String,
+    },
+}
+
+#[derive(clap::Args)]
+pub struct Decision {
+    #[arg(required = true, value_name = "ID", value_parser = document_id)]
+    ids: Vec<DocumentId>,
+    #[arg(long, value_name = "TEXT")]
+    reason: Option<String>,
+}
+
+pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
+    let workspace = context.workspace()?;
+    let done = |verb: &str, count: usize| line(format!("{verb} {}.", counted(count, "document")));
+    match command {
+        Command::Set { id, mut edits } => {
+            // The other names are those of the new class.
+            edits.sort_by_key(|edit| !matches!(edit, Edit::Class(_)));
+            let document = workspace.edit(id, &edits)?;
+            line(format!("Saved. Document {id} is {}.", document.status.name()))?;
+            document.record.findings.iter().for_each(|finding| eprintln!("! {}", printable(&finding.message)));
+            workspace.fill_prompt_fields(&Cancel::default(), &mut |_, _| ())
+        }
+        Command::Approve { ready: true, batch, .. } => {
+            let batch = batch.map(|name| workspace.batch_named(&name)).transpose()?;
+            done("Approved", workspace.approve_ready(&Filter { batch, ..Filter::default() })?)
+        }
+        Command::Approve { ids, reason, .. } => {
+            workspace.approve(&ids, reason.as_deref()).map_err(|error| match error.downcast_ref() {
+                Some(Objection::NeedsReason(_)) => error.context("nothing was approved; correct it or give --reason"),
+                _ => error,
+            })?;
+            done("Approved", ids.len())
+        }
+        Command::Reject(Decision { ids, reason }) => {
+            workspace.reject(&ids, reason.as_deref())?;
+            done("Rejected", ids.len())
+        }
+        Command::Reopen(Decision { ids, reason }) => {
+            workspace.reopen(&ids, reason.as_deref())?;
+            done("Reopened", ids.len())
+        }
+        Command::Note { id, text } => workspace.set_note(id, &text),
+        Command::Split { id, page } => {
+            let [first, second] = workspace.split(id, page)?;
+            line(format!("Document {id} is now documents {first} and {second}."))
+        }
+        Command::Join { first, second } => {
+            line(format!("Documents {first} and {second} are now document {}.", workspace.join(first, second)?))
+        }
+        Command::Remove { ids, reason } => done("Removed", workspace.remove(&ids, &reason)?.len()),
+    }?;
+    apply_lessons(&workspace)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn edit(text: &str) -> Result<Edit, String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, as in total=12.50")?;
+    Ok(match name.trim() {
+        "class" => Edit::Class(value.to_owned()),
+        "line_items" if value.trim().is_empty() => Edit::Lines(Vec::new()),
+        "line_items" => {
+            let rows: Vec<IndexMap<String, Value>> = serde_json::from_str(value)
+                .map_err(|error| format!(r#"write a list such as [{{"amount":"3.00"}}] ({error})"#))?;
+            let cells = |row: IndexMap<_, _>| row.into_iter().map(|(name, cell)| (name, cell_text(cell))).collect();
+            Edit::Lines(rows.into_iter().map(cells).collect())
+        }
+        name => Edit::Type(Target::named(name), value.to_owned()),
+    })
+}
+
+/// Also takes a cell as `show --json` prints it.
+fn cell_text(cell: Value) -> String {
+    match cell {
+        Value::Null => String::new(),
+        Value::String(text) => text,
+        Value::Object(mut cell) if cell.contains_key("value") => cell_text(cell["value"].take()),
+        other => other.to_string(),
+    }
+}

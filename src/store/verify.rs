@@ -1,0 +1,137 @@
+//! Proves that a store is as Vouch wrote it, or names what was altered.
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+use sha2::{Digest, Sha256};
+
+use super::history::chained;
+use super::{Db, FileId, sha256};
+use crate::model::review::{Alteration, Change, Values, Verification};
+use crate::model::{Class, DocumentId, FieldSpec};
+
+impl Db {
+    pub fn verify(&self) -> Result<Verification> {
+        let mut report = Verification::default();
+        self.verify_chain(&mut report)?;
+        self.verify_originals(&mut report)?;
+        let classes = self.classes()?;
+        let ids = "SELECT id FROM documents UNION SELECT document_id FROM history WHERE document_id IS NOT NULL";
+        for id in self.ids(ids, [])? {
+            report.documents += u64::from(self.has_document(id)?);
+            let faults =
+                self.document_faults(id, &classes).unwrap_or_else(|error| vec![format!("cannot be read ({error:#})")]);
+            let alterations = faults
+                .iter()
+                .map(|fault| Alteration { document: Some(id), message: format!("document {id}: {fault}") });
+            report.alterations.extend(alterations);
+        }
+        Ok(report)
+    }
+
+    fn verify_chain(&self, report: &mut Verification) -> Result<()> {
+        let removed: FxHashSet<_> = self
+            .ids("SELECT document_id FROM history WHERE action = 'removed' AND document_id NOT NULL", [])?
+            .into_iter()
+            .collect();
+        let mut select = self.sql.prepare(
+            "SELECT number, document_id, at, by, action, reason, changes_sha256, hash, changes FROM history ORDER BY number",
+        )?;
+        let (mut rows, mut last) = (select.query([])?, 0);
+        let gap = |first: i64, last: i64| Alteration {
+            document: None,
+            message: if first == last {
+                format!("history event {first} is missing")
+            } else {
+                format!("history events {first} to {last} are missing")
+            },
+        };
+        while let Some(row) = rows.next()? {
+            let optional = |column| row.get_ref_unwrap(column).as_str().ok();
+            let text = |column| optional(column).unwrap_or_default();
+            let (number, document) = (row.get(0)?, row.get::<_, i64>(1).ok().map(DocumentId));
+            let link = (number, document.map(|id| id.0), text(2), text(3), text(4), optional(5), text(6));
+            let follows = number == last + 1;
+            if !follows {
+                report.alterations.push(gap(last + 1, number - 1));
+            }
+            let changes_hold = match optional(8) {
+                Some(changes) => sha256(changes.as_bytes()) == text(6),
+                None => document.is_some_and(|id| removed.contains(&id)),
+            };
+            if !changes_hold || (follows && chained(&report.head, link)? != text(7)) {
+                let of = document.map(|id| format!(" of document {id}")).unwrap_or_default();
+                report
+                    .alterations
+                    .push(Alteration { document, message: format!("history event {number}{of} was altered") });
+            }
+            (last, report.head) = (number, text(7).to_owned());
+            report.events += 1;
+        }
+        let ever = self.events_ever()?;
+        report.alterations.extend((ever > last).then(|| gap(last + 1, ever)));
+        Ok(())
+    }
+
+    fn verify_originals(&self, report: &mut Verification) -> Result<()> {
+        let mut select = self.sql.prepare("SELECT id, path, sha256 FROM files WHERE sha256 != ''")?;
+        let mut rows = select.query([])?;
+        while let Some(row) = rows.next()? {
+            let (file, path, expected) = (FileId(row.get(0)?), row.get::<_, String>(1)?, row.get::<_, String>(2)?);
+            let mut hasher = Sha256::new();
+            if self.each_chunk(file, |chunk| hasher.update(chunk)).is_err()
+                || hex::encode(hasher.finalize()) != expected
+            {
+                let document = self.documents_of(file)?.first().copied();
+                let of = document.map(|id| format!(" of document {id}")).unwrap_or_default();
+                report
+                    .alterations
+                    .push(Alteration { document, message: format!("the original{of}, {path}, was altered") });
+            }
+            report.files += 1;
+        }
+        Ok(())
+    }
+
+    /// Replays a document's history and compares each copy of its values with the outcome.
+    fn document_faults(&self, id: DocumentId, classes: &[Class]) -> Result<Vec<String>> {
+        let told = self.replay(id)?;
+        let row = match (self.row(id)?, told.fields.contains_key("@retired")) {
+            (None, true) => return Ok(Vec::new()),
+            (None, false) => return Ok(vec!["was deleted".to_owned()]),
+            (Some(row), _) => row,
+        };
+        let document = self.document_alone(id)?;
+        let mut differences = told.changes_to(&document.facts());
+
+        let recorded = Values::of(&document.record);
+        differences.extend(recorded.changes_to(&Values { fields: row.fields, lines: self.lines(id)? }));
+        let mut compare = |name: &str, expected: Option<&str>, found: Option<&str>| {
+            if expected != found {
+                differences.push(Change::new(name, expected.map(str::to_owned), found.map(str::to_owned)));
+            }
+        };
+        let mut select = self.sql.prepare_cached("SELECT total, currency FROM documents WHERE id = ?")?;
+        let (total, currency): (Option<String>, Option<String>) =
+            select.query_row([id.0], |row| Ok((row.get(0)?, row.get(1)?)))?;
+        compare("total", document.record.value("total"), total.as_deref());
+        compare("currency", document.record.value("currency"), currency.as_deref());
+        compare("class", Some(&document.record.class), Some(&row.class));
+        compare("status", Some(self.document(id)?.status.name()), Some(row.status.name()));
+        compare("edited fields", Some(&document.edited().join(", ")), Some(&row.edited.join(", ")));
+        // The user's own classes may have changed since the document was approved.
+        if let Some(class) = classes.iter().find(|class| class.name == row.class && class.is_built_in()) {
+            let copies: [(Option<&FieldSpec>, _); 3] =
+                [(class.party_field(), row.party), (class.number_field(), row.number), (class.date_field(), row.date)];
+            for (spec, copy) in copies {
+                let name = spec.map_or("", |spec| &spec.name);
+                compare(name, document.record.value(name), copy.as_deref());
+            }
+        }
+
+        let shown = |value: &Option<String>| value.as_ref().map_or("empty".to_owned(), |value| format!("{value:?}"));
+        let faults = differences.iter().map(|Change { name, old, new, .. }| {
+            format!("{} is {}, but the history gives {}", name.trim_start_matches('@'), shown(new), shown(old))
+        });
+        Ok(faults.collect::<indexmap::IndexSet<_>>().into_iter().collect())
+    }
+}

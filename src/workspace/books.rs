@@ -1,0 +1,225 @@
+//! The one way that a document changes: its record, history, lesson and checks against others, together.
+
+use std::borrow::Cow;
+
+use anyhow::Result;
+
+use super::{Workspace, audit, language_model};
+use crate::model::review::{Action, Change, Document, Edits, Source, Status, Target, Values, Verdict, Work};
+use crate::model::{Class, DocumentId, FieldSpec, FindingCode, LineItem, Page, PageRange, Proposal, Record};
+use crate::store::{Db, Memento, Stored};
+use crate::{check, learn};
+
+/// Once an issuer has given this many lessons, one more that needed no correction changes nothing.
+const SETTLED_LESSONS: u32 = 3;
+const RETIRED: &str = "@retired";
+
+/// A write transaction on documents.
+pub(super) struct Books<'a> {
+    pub db: &'a Db,
+    classes: Vec<Class>,
+    /// The step of undo that the changes belong to.
+    step: Option<u32>,
+}
+
+impl Workspace {
+    pub(super) fn with_books<T>(&self, step: Option<u32>, work: impl FnOnce(&Books) -> Result<T>) -> Result<T> {
+        self.write(|db| work(&Books { db, classes: db.classes()?, step }))
+    }
+
+    /// Makes an open document's record anew from its proposal, edits and kept answers, with its checks and history.
+    pub(super) fn recompose(&self, db: &Db, id: DocumentId, reason: &str) -> Result<()> {
+        let (books, before) = (Books { db, classes: db.classes()?, step: None }, db.stored(id)?);
+        if before.document.status.is_open() {
+            books.repropose(&before, before.proposal.clone(), reason)?;
+        }
+        Ok(())
+    }
+}
+
+impl Books<'_> {
+    pub fn classes(&self) -> &[Class] {
+        &self.classes
+    }
+
+    pub fn class_of(&self, record: &Record) -> Cow<'_, Class> {
+        class_of(&self.classes, record)
+    }
+
+    /// Makes the record from the proposal and the edits, and checks it.
+    pub fn compose(&self, stored: &mut Stored) -> Result<()> {
+        let Stored { document, proposal, .. } = stored;
+        let class = self.class_of(&proposal.record);
+        let mut record = overlaid(&proposal.record, &document.work.edits, &class);
+        if document.error.is_none() {
+            if document.id.0 != 0 {
+                language_model::apply_answers(self.db, document.id, &class, &mut record)?;
+            }
+            check::within(&mut record, &class);
+        }
+        document.record = record;
+        document.status = document.derived_status();
+        Ok(())
+    }
+
+    /// Gives a document a new proposal of the machine, and says whether that changed values or lessened doubts.
+    pub fn repropose(&self, before: &Stored, proposal: Proposal, reason: &str) -> Result<bool> {
+        let mut after = Stored { file: before.file, document: before.document.clone(), proposal };
+        self.compose(&mut after)?;
+        self.save(before, &mut after, Action::Extracted, Some(reason))?;
+        let (old, new) = (&before.document, &after.document);
+        Ok(old.facts() != new.facts() || new.doubtful().len() < old.doubtful().len())
+    }
+
+    /// Stores a changed document.
+    pub fn save(&self, before: &Stored, after: &mut Stored, action: Action, reason: Option<&str>) -> Result<()> {
+        if before == after {
+            return Ok(());
+        }
+        self.enter(Some(before), before.document.facts(), after, action, reason)?;
+        self.check_against_others(after)
+    }
+
+    /// Stores a document that is new, and gives it its id, or one that is back from retirement.
+    pub fn add(&self, stored: &mut Stored, pages: &[Page], action: Action, reason: Option<&str>) -> Result<DocumentId> {
+        let id = stored.document.id;
+        let told = if id.0 == 0 { Values::default() } else { self.db.replay(id)? };
+        self.enter(None, told, stored, action, reason)?;
+        audit::pages_changed(self.db, stored.document.id, pages)?;
+        self.check_against_others(stored)?;
+        Ok(stored.document.id)
+    }
+
+    /// Takes a document out of the current ones, without a word in the history. `cause` follows "it was".
+    pub fn withdraw(&self, id: DocumentId, cause: &str) -> Result<()> {
+        self.db.retire(id, cause)?;
+        self.db.delete_lesson(id)?;
+        audit::retired(self.db, id)?;
+        language_model::retired(self.db, id)
+    }
+
+    pub fn retire(&self, stored: Stored, cause: &str, action: Action, reason: Option<&str>) -> Result<()> {
+        let id = stored.document.id;
+        self.withdraw(id, cause)?;
+        self.db.add_event(Some(id), action, reason, &[Change::new(RETIRED, None, Some(cause.to_owned()))])?;
+        self.remember(|| Memento { id, before: Some(stored), after: None, page: None })
+    }
+
+    /// Records the erasure of a document that is retired already.
+    pub fn note_removal(&self, id: DocumentId, reason: &str) -> Result<()> {
+        self.db.add_event(
+            Some(id),
+            Action::Removed,
+            Some(reason),
+            &[Change::new(RETIRED, None, Some("removed".into()))],
+        )
+    }
+
+    pub fn remember(&self, memento: impl FnOnce() -> Memento) -> Result<()> {
+        self.step.map_or(Ok(()), |step| self.db.keep_memento(step, &memento()))
+    }
+
+    fn enter(
+        &self,
+        before: Option<&Stored>,
+        old_facts: Values,
+        after: &mut Stored,
+        action: Action,
+        reason: Option<&str>,
+    ) -> Result<()> {
+        after.document.status = after.document.derived_status();
+        let id = self.db.put_document(after, &self.class_of(&after.document.record))?;
+        after.document.id = id;
+
+        let mut changes = old_facts.changes_to(&after.document.facts());
+        if action == Action::Edited {
+            for change in &mut changes {
+                change.machine = machine_value(&after.proposal.record, &after.document.record, &change.name);
+            }
+        }
+        if action != Action::Extracted || !changes.is_empty() {
+            self.db.add_event(Some(id), action, reason, &changes)?;
+        }
+
+        let teaches = |stored: &Stored| stored.document.work.verdict() == Some(Verdict::Approved);
+        match (before.is_some_and(teaches), teaches(after)) {
+            (false, true) => self.learn_from(before, after)?,
+            (true, false) => self.db.delete_lesson(id)?,
+            _ => {}
+        }
+        self.remember(|| Memento { id, before: before.cloned(), after: Some(after.document.work.clone()), page: None })
+    }
+
+    fn check_against_others(&self, stored: &Stored) -> Result<()> {
+        let Document { id, record, status, .. } = &stored.document;
+        audit::record_changed(self.db, *id, record, &self.class_of(record), *status)
+    }
+
+    fn learn_from(&self, before: Option<&Stored>, approved: &Stored) -> Result<()> {
+        let Document { id, pages, record, work, .. } = &approved.document;
+        let pages = self.db.pages(approved.file, *pages)?;
+        let Some(lesson) = learn::lesson(&pages, &approved.proposal, record, &self.class_of(record)) else {
+            return Ok(());
+        };
+        let was_right = work.edits == Edits::default() && before.is_some_and(|it| it.document.status == Status::Ready);
+        if !was_right || self.db.count_lessons(&lesson.issuer)? < SETTLED_LESSONS {
+            self.db.add_stale_marks(&lesson.keys)?;
+        }
+        self.db.put_lesson(*id, &lesson)
+    }
+}
+
+/// A document that has no id, no edits and no record yet.
+pub(super) fn blank_document(source: Source, pages: PageRange, error: Option<String>) -> Document {
+    let record = Record { class: Class::OTHER.to_owned(), ..Record::default() };
+    let status = if error.is_some() { Status::Failed } else { Status::Ready };
+    Document { id: DocumentId(0), source, pages, status, record, work: Work::default(), error }
+}
+
+/// A record may outlive its class; it then stands in for it.
+pub(super) fn class_of<'a>(classes: &'a [Class], record: &Record) -> Cow<'a, Class> {
+    classes.iter().find(|class| class.name == record.class).map(Cow::Borrowed).unwrap_or_else(|| {
+        let spec = |name: &String| FieldSpec { name: name.clone(), ..FieldSpec::default() };
+        let columns: indexmap::IndexSet<_> = record.line_items.iter().flat_map(|item| item.cells.keys()).collect();
+        let (fields, columns) = (record.fields.keys().map(spec).collect(), columns.into_iter().map(spec).collect());
+        Cow::Owned(Class { name: record.class.clone(), fields, columns, ..Class::default() })
+    })
+}
+
+/// The proposal with those edits that its class has a place for.
+fn overlaid(proposal: &Record, edits: &Edits, class: &Class) -> Record {
+    let mut record = proposal.clone();
+    let mut proposed = std::mem::take(&mut record.fields);
+    for FieldSpec { name, .. } in &class.fields {
+        let (name, field) = proposed.swap_remove_entry(name).unwrap_or_else(|| (name.clone(), Default::default()));
+        let field = edits.fields.get(&name).cloned().unwrap_or(field);
+        record.fields.insert(name, field);
+    }
+    if edits.class.as_ref() == Some(&record.class) {
+        record.class_confidence = 1.0;
+        record.findings.retain(|finding| finding.code != FindingCode::UncertainClass);
+    }
+    if let Some(lines) = edits.lines.as_ref().filter(|lines| lines.fit(class)) {
+        let known_cells = |item: &LineItem| {
+            let cells = class.columns.iter().filter_map(|spec| item.cells.get_key_value(&spec.name));
+            LineItem { id: item.id, cells: cells.map(|(name, cell)| (name.clone(), cell.clone())).collect() }
+        };
+        record.columns = lines.columns.clone();
+        record.line_adjustments = lines.adjustments.clone();
+        record.line_items = lines.items.iter().map(known_cells).collect();
+        record.findings.retain(|finding| !(lines.confirmed && finding.code == FindingCode::UncertainLines));
+    }
+    record
+}
+
+/// What the machine proposed for a field, or for a cell of the same row wherever that now stands.
+fn machine_value(proposal: &Record, record: &Record, name: &str) -> Option<String> {
+    let value = match Target::named(name) {
+        Target::Field(name) => proposal.value(&name),
+        Target::Cell { row, column } => {
+            let id = record.line_items.get(row)?.id;
+            proposal.line_items.iter().find(|item| item.id == id)?.value(&column)
+        }
+    };
+    value.map(str::to_owned)
+}

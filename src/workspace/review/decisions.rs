@@ -1,0 +1,154 @@
+//! Approving, rejecting, reopening, noting, putting off and removing.
+
+use anyhow::{Result, bail, ensure};
+
+use crate::model::DocumentId;
+use crate::model::review::{Action, Decision, Document, Filter, Objection, Status, Values, Verdict};
+use crate::store::{self, Stored};
+use crate::workspace::Workspace;
+use crate::workspace::books::Books;
+
+/// A bulk approval lets others write after this many documents.
+const BULK_DOCUMENTS: usize = 200;
+
+impl Workspace {
+    /// Approves as looked at, which teaches; over a failed check without a reason it is `Objection::NeedsReason`.
+    pub fn approve(&self, ids: &[DocumentId], reason: Option<&str>) -> Result<()> {
+        self.step("approval", |books| ids.iter().try_for_each(|&id| approve(books, id, reason)))
+    }
+
+    /// As `approve`, but refuses if the values are no longer those that the person sees.
+    pub fn approve_as_shown(&self, shown: &Document, reason: Option<&str>) -> Result<()> {
+        self.step("approval", |books| {
+            let now = books.db.document(shown.id)?.record;
+            let same = now.class == shown.record.class && Values::of(&now) == Values::of(&shown.record);
+            ensure!(same, "its values have just changed; look at them again before you approve");
+            approve(books, shown.id, reason)
+        })
+    }
+
+    /// Approves the matching documents that are ready, in bulk, and says how many. It teaches nothing.
+    pub fn approve_ready(&self, filter: &Filter) -> Result<usize> {
+        self.ensure_writable()?;
+        let ready = filter.narrowed_to(&[Status::Ready]);
+        let (step, mut approved) = (self.new_step(), 0);
+        for ids in self.store.read(|db| db.matching(&ready))?.chunks(BULK_DOCUMENTS) {
+            self.part_of_step(step, "bulk approval", |books| {
+                for &id in ids {
+                    // An approval before it can have raised a finding.
+                    if books.db.row(id)?.is_some_and(|row| row.status == Status::Ready) {
+                        decide(books, id, Verdict::ApprovedInBulk, None)?;
+                        approved += 1;
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(approved)
+    }
+
+    pub fn reject(&self, ids: &[DocumentId], reason: Option<&str>) -> Result<()> {
+        self.step("rejection", |books| ids.iter().try_for_each(|&id| decide(books, id, Verdict::Rejected, reason)))
+    }
+
+    pub fn reopen(&self, ids: &[DocumentId], reason: Option<&str>) -> Result<()> {
+        self.change_each("reopening", ids, Action::Reopened, reason, |books, stored| {
+            stored.document.work.decision.take().map_or(Ok(()), |_| books.compose(stored))
+        })
+    }
+
+    pub fn set_note(&self, id: DocumentId, note: &str) -> Result<()> {
+        self.change_each("note", &[id], Action::Noted, None, |_, stored| {
+            note.trim().clone_into(&mut stored.document.work.note);
+            Ok(())
+        })
+    }
+
+    pub fn set_skipped(&self, ids: &[DocumentId], skipped: bool) -> Result<()> {
+        self.change_each("skip", ids, Action::Skipped, None, |_, stored| {
+            stored.document.work.skipped = skipped;
+            Ok(())
+        })
+    }
+
+    /// Erases the files of these documents for good, with every document in them, and gives those.
+    pub fn remove(&self, ids: &[DocumentId], reason: &str) -> Result<Vec<DocumentId>> {
+        let Some(reason) = given(Some(reason)) else { bail!("removing a file takes a reason") };
+        let removed = self.with_books(None, |books| {
+            let files: Result<indexmap::IndexSet<_>> = ids.iter().map(|&id| Ok(books.db.place_of(id)?.0)).collect();
+            let mut removed = Vec::new();
+            for file in files? {
+                for id in books.db.documents_of(file)? {
+                    books.withdraw(id, "removed")?;
+                    removed.push(id);
+                }
+                books.db.erase_file(file)?;
+                books.db.retired_documents_of(file)?.into_iter().try_for_each(|id| books.note_removal(id, reason))?;
+            }
+            books.db.clear_mementos()?;
+            Ok(removed)
+        })?;
+        self.forget_steps();
+        self.store.wipe_log()?;
+        Ok(removed)
+    }
+
+    fn change_each(
+        &self,
+        label: &str,
+        ids: &[DocumentId],
+        action: Action,
+        reason: Option<&str>,
+        change: impl Fn(&Books, &mut Stored) -> Result<()>,
+    ) -> Result<()> {
+        self.step(label, |books| {
+            ids.iter().try_for_each(|&id| {
+                let before = books.db.stored(id)?;
+                let mut after = before.clone();
+                change(books, &mut after)?;
+                books.save(&before, &mut after, action, given(reason))
+            })
+        })
+    }
+}
+
+fn given(reason: Option<&str>) -> Option<&str> {
+    reason.map(str::trim).filter(|reason| !reason.is_empty())
+}
+
+fn approve(books: &Books, id: DocumentId, reason: Option<&str>) -> Result<()> {
+    let document = books.db.document(id)?;
+    if let Some(error) = &document.error {
+        bail!("document {id} could not be read, so there is nothing to approve. {error}");
+    }
+    if given(reason).is_none() {
+        if document.work.verdict() == Some(Verdict::Approved) {
+            return Ok(());
+        }
+        let failed: Vec<_> = document.failed_checks().map(|finding| finding.message.clone()).collect();
+        if !failed.is_empty() {
+            return Err(anyhow::Error::new(Objection::NeedsReason(failed)).context(format!("document {id}")));
+        }
+    }
+    decide(books, id, Verdict::Approved, reason)
+}
+
+fn decide(books: &Books, id: DocumentId, verdict: Verdict, reason: Option<&str>) -> Result<()> {
+    let before = books.db.stored(id)?;
+    let mut after = before.clone();
+    let Document { work, record, .. } = &mut after.document;
+    let reason = given(reason);
+    work.decision =
+        Some(Decision { verdict, by: store::user().to_owned(), at: store::now(), reason: reason.map(str::to_owned) });
+    work.skipped = false;
+    let action = match verdict {
+        Verdict::Approved => Action::Approved,
+        Verdict::ApprovedInBulk => Action::ApprovedInBulk,
+        Verdict::Rejected => Action::Rejected,
+    };
+    if verdict != Verdict::Rejected {
+        let cells = record.line_items.iter_mut().flat_map(|item| item.cells.values_mut());
+        record.fields.values_mut().chain(cells).for_each(|field| field.needs_review = false);
+    }
+    books.save(&before, &mut after, action, reason)
+}

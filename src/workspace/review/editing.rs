@@ -1,0 +1,255 @@
+//! Turns what a person does to fields and the class into edits that outlast extraction.
+
+use anyhow::{Context, Result, bail};
+use rust_decimal::Decimal;
+
+use crate::model::review::{Action, Document, Edit, Objection, Status, Target, Values};
+use crate::model::{Class, Conventions, DocumentId, Field, FieldKind, FieldSpec, Origin, Page};
+use crate::store::Stored;
+use crate::workspace::books::Books;
+use crate::workspace::{Workspace, learning};
+use crate::{extract, parse};
+
+/// The stored form of typed text, or why it is refused. Quick enough to call on every key.
+///
+/// People type in their own way, not the document's, so text that reads two ways is refused.
+pub fn typed(spec: &FieldSpec, text: &str) -> Result<Option<String>, String> {
+    if spec.choices.is_empty() || text.trim().is_empty() {
+        return parse::typed(spec.kind, text, Conventions::default()).map_err(|refusal| refusal.0);
+    }
+    let choice = spec.choices.iter().find(|choice| choice.to_lowercase() == text.trim().to_lowercase());
+    choice.cloned().map(Some).ok_or_else(|| format!("“{}” is not one of {}", text.trim(), spec.choices.join(", ")))
+}
+
+impl Workspace {
+    /// Saves all the edits or none (`Objection::BadValue`). A changed value withdraws an approval.
+    pub fn edit(&self, id: DocumentId, edits: &[Edit]) -> Result<Document> {
+        self.step(&label(edits), |books| {
+            self.edit_in(books, id, edits)?;
+            books.db.document(id)
+        })
+    }
+
+    /// The same edits on each document, such as a cost centre for a selection.
+    pub fn edit_all(&self, ids: &[DocumentId], edits: &[Edit]) -> Result<()> {
+        self.step(&label(edits), |books| {
+            ids.iter().try_for_each(|&id| self.edit_in(books, id, edits).with_context(|| format!("document {id}")))
+        })
+    }
+
+    fn edit_in(&self, books: &Books, id: DocumentId, edits: &[Edit]) -> Result<()> {
+        let before = books.db.stored(id)?;
+        if let Some(error) = &before.document.error {
+            bail!("document {id} could not be read, so it has no values. {error}");
+        }
+        let class = books.class_of(&before.proposal.record).into_owned();
+        let mut editor = Editor { workspace: self, books, stored: before.clone(), class };
+        // Composing takes in what changed since an approval, such as a new field, which is no reason to withdraw it.
+        books.compose(&mut editor.stored)?;
+        let values = |stored: &Stored| (stored.document.record.class.clone(), Values::of(&stored.document.record));
+        let untouched = values(&editor.stored);
+        for edit in edits {
+            editor.apply(edit)?;
+            books.compose(&mut editor.stored)?;
+        }
+        let mut after = editor.stored;
+        let changed = values(&after) != untouched;
+        if before.document.status == Status::Approved {
+            if !changed {
+                return Ok(());
+            }
+            after.document.work.decision = None;
+        }
+        if changed {
+            return books.save(&before, &mut after, Action::Edited, None);
+        }
+        books.save(&before, &mut after, Action::Confirmed, Some(&subject(edits)))
+    }
+}
+
+pub(super) struct Editor<'a> {
+    workspace: &'a Workspace,
+    books: &'a Books<'a>,
+    pub stored: Stored,
+    pub class: Class,
+}
+
+impl Editor<'_> {
+    fn apply(&mut self, edit: &Edit) -> Result<()> {
+        match edit {
+            Edit::Type(target, text) => self.type_in(target, text),
+            Edit::Confirm(target) => self.put(target, confirmed(self.current(target))),
+            Edit::Choose(target, choice) => {
+                self.enter(target, Field::certain(Some(choice.value.clone()), Origin::Entered, choice.evidence.clone()))
+            }
+            Edit::Point(target, area) => {
+                let (spec, conventions) = (self.spec(target)?, self.stored.document.record.conventions);
+                let found = extract::value_at(&self.pages()?, *area, spec, conventions).filter(|it| it.value.is_some());
+                let found = found.ok_or_else(|| refusal(target, "nothing there can be read as this value"))?;
+                let value = found.value.map(|value| self.signed(spec, value));
+                // Pointing says where a value is, not how to read one that reads two ways.
+                let field = Field { value, ..found };
+                self.enter(
+                    target,
+                    if field.needs_review {
+                        Field { origin: Origin::Extracted, ..field }
+                    } else {
+                        Field {
+                            runners_up: field.runners_up,
+                            ..Field::certain(field.value, Origin::Entered, field.evidence)
+                        }
+                    },
+                )
+            }
+            Edit::Revert(name) => {
+                self.stored.document.work.edits.fields.shift_remove(name);
+                Ok(())
+            }
+            Edit::Class(name) => self.change_class(name),
+            Edit::AddLine(row) => self.add_line(*row),
+            Edit::DeleteLine(row) => self.take_line(*row).map(drop),
+            Edit::MergeLineUp(row) => self.merge_line_up(*row),
+            Edit::ColumnRole { column, role } => self.give_role(*column, role.as_deref()),
+            Edit::TableAt(area) => self.take_table(*area),
+            Edit::Lines(rows) => self.replace_lines(rows),
+            Edit::ConfirmLines => self.confirm_lines(),
+        }
+    }
+
+    pub fn pages(&self) -> Result<Vec<Page>> {
+        self.books.db.pages(self.stored.file, self.stored.document.pages)
+    }
+
+    pub fn spec(&self, target: &Target) -> Result<&FieldSpec> {
+        let (name, specs, kind) = match target {
+            Target::Field(name) => (name, &self.class.fields, "field"),
+            Target::Cell { column, .. } => (column, &self.class.columns, "column"),
+        };
+        specs.iter().find(|spec| spec.name == *name).ok_or_else(|| {
+            let names: Vec<_> = specs.iter().map(|spec| spec.name.as_str()).collect();
+            let names = if names.is_empty() { "none".to_owned() } else { names.join(", ") };
+            refusal(target, format!("the class {} has no such {kind}; it has {names}", self.class.name))
+        })
+    }
+
+    fn current(&self, target: &Target) -> Field {
+        let record = &self.stored.document.record;
+        let field = match target {
+            Target::Field(name) => record.fields.get(name),
+            Target::Cell { row, column } => record.line_items.get(*row).and_then(|item| item.cells.get(column)),
+        };
+        field.cloned().unwrap_or_default()
+    }
+
+    fn type_in(&mut self, target: &Target, text: &str) -> Result<()> {
+        let (spec, current) = (self.spec(target)?, self.current(target));
+        if current.value.as_deref() == Some(text.trim()) {
+            return self.put(target, confirmed(current));
+        }
+        let value = typed(spec, text).map_err(|message| refusal(target, message))?;
+        // A plus sign keeps a charge among the lines of a credit note positive.
+        let is_charge = matches!(target, Target::Cell { .. }) && text.trim_start().starts_with('+');
+        let value = value.map(|value| if is_charge { value } else { self.signed(spec, value) });
+        let runner_up = current.runners_up.into_iter().find(|other| Some(&other.value) == value.as_ref());
+        self.enter(target, Field::certain(value, Origin::Entered, runner_up.and_then(|other| other.evidence)))
+    }
+
+    fn enter(&mut self, target: &Target, mut field: Field) -> Result<()> {
+        let current = self.current(target);
+        if field.value == current.value && !field.needs_review {
+            let evidence = field.evidence.or_else(|| current.evidence.clone());
+            return self.put(target, Field { evidence, ..confirmed(current) });
+        }
+        if field.runners_up.is_empty() {
+            field.runners_up = current.runners_up;
+            field.runners_up.retain(|other| Some(&other.value) != field.value.as_ref());
+        }
+        let is_credit = *target == Target::Field("total".into()) && field.amount().is_some_and(|it| it < Decimal::ZERO);
+        self.put(target, field)?;
+        if matches!(target, Target::Cell { .. }) {
+            self.frozen_lines()?.changed = true;
+        }
+        if is_credit && self.class.name == Class::INVOICE { self.change_class(Class::CREDIT_NOTE) } else { Ok(()) }
+    }
+
+    fn put(&mut self, target: &Target, field: Field) -> Result<()> {
+        self.spec(target)?;
+        match target {
+            Target::Field(name) => self.stored.document.work.edits.fields.insert(name.clone(), field),
+            Target::Cell { row, column } => self.line(*row)?.cells.insert(column.clone(), field),
+        };
+        Ok(())
+    }
+
+    /// The amounts of a credit note are negative, however they are printed or typed.
+    fn signed(&self, spec: &FieldSpec, value: String) -> String {
+        let is_credit = self.class.name == Class::CREDIT_NOTE && spec.kind == FieldKind::Money;
+        if is_credit && !value.starts_with('-') { negated(&value) } else { value }
+    }
+
+    fn change_class(&mut self, name: &str) -> Result<()> {
+        let classes = self.books.classes();
+        let class = classes.iter().find(|class| parse::key(&class.name) == parse::key(name)).ok_or_else(|| {
+            let names: Vec<_> = classes.iter().map(|class| class.name.as_str()).collect();
+            refusal(&Target::Field("class".into()), format!("“{name}” is not one of {}", names.join(", ")))
+        })?;
+        let edits = &mut self.stored.document.work.edits;
+        edits.class = Some(class.name.clone());
+        if class.name == self.class.name {
+            return Ok(());
+        }
+        edits.former_class.get_or_insert_with(|| self.class.name.clone());
+        let (was_credit, is_credit) = (self.class.name == Class::CREDIT_NOTE, class.name == Class::CREDIT_NOTE);
+        for (name, mut field) in std::mem::take(&mut edits.fields) {
+            let spec = class.counterpart(&name);
+            let is_money = spec.or(self.class.field(&name)).is_some_and(|spec| spec.kind == FieldKind::Money);
+            if let Some(value) = &mut field.value
+                && is_money
+                && (is_credit || was_credit)
+                && value.starts_with('-') != is_credit
+            {
+                *value = negated(value);
+            }
+            edits.fields.insert(spec.map_or(name, |spec| spec.name.clone()), field);
+        }
+        if let Some(lines) = edits.lines.as_mut().filter(|_| is_credit || was_credit) {
+            super::lines::give_sign(&mut lines.items, if is_credit { class } else { &self.class }, is_credit);
+        }
+        let reading = self.books.db.reading(self.stored.file, self.stored.document.pages)?;
+        self.stored.proposal = learning::proposal(&reading, edits, &*self.workspace.knowledge_in(self.books.db)?);
+        self.class = class.clone();
+        Ok(())
+    }
+}
+
+pub(super) fn refusal(target: &Target, message: impl Into<String>) -> anyhow::Error {
+    Objection::BadValue { target: target.clone(), message: message.into() }.into()
+}
+
+pub(super) fn confirmed(field: Field) -> Field {
+    Field { confirmed: true, needs_review: false, confidence: 1.0, reason: String::new(), ..field }
+}
+
+/// Zero stays without a sign.
+pub(super) fn negated(amount: &str) -> String {
+    amount.parse::<Decimal>().ok().filter(|it| !it.is_zero()).map_or_else(|| amount.to_owned(), |it| (-it).to_string())
+}
+
+/// What some edits are about, in a few words.
+fn subject(edits: &[Edit]) -> String {
+    let subjects = edits.iter().map(|edit| match edit {
+        Edit::Type(Target::Field(name), _)
+        | Edit::Confirm(Target::Field(name))
+        | Edit::Choose(Target::Field(name), _)
+        | Edit::Point(Target::Field(name), _)
+        | Edit::Revert(name) => Class::title_of(name),
+        Edit::Class(_) => "Class".to_owned(),
+        _ => "Line items".to_owned(),
+    });
+    subjects.collect::<indexmap::IndexSet<_>>().into_iter().collect::<Vec<_>>().join(", ")
+}
+
+fn label(edits: &[Edit]) -> String {
+    let only_confirms = edits.iter().all(|edit| matches!(edit, Edit::Confirm(_) | Edit::ConfirmLines));
+    format!("{} of {}", if only_confirms { "confirmation" } else { "edit" }, subject(edits))
+}

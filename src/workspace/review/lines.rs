@@ -1,0 +1,182 @@
+//! Edits of the line items. The first one freezes the table, so that extraction no longer changes it.
+
+use anyhow::{Context, Result, ensure};
+use indexmap::IndexMap;
+use rust_decimal::Decimal;
+
+use super::editing::{Editor, confirmed, negated, refusal, typed};
+use crate::extract;
+use crate::model::review::{FrozenLines, Target};
+use crate::model::{Class, Evidence, Field, FieldKind, FieldSpec, LineItem, Origin, Place};
+
+impl Editor<'_> {
+    pub fn frozen_lines(&mut self) -> Result<&mut FrozenLines> {
+        ensure!(!self.class.columns.is_empty(), "the class {} has no line items", self.class.name);
+        let (lines, proposed) = (&mut self.stored.document.work.edits.lines, &self.stored.proposal.record);
+        lines.take_if(|lines| !lines.fit(&self.class));
+        Ok(lines.get_or_insert_with(|| FrozenLines {
+            columns: proposed.columns.clone(),
+            items: proposed.line_items.clone(),
+            adjustments: proposed.line_adjustments.clone(),
+            ..FrozenLines::default()
+        }))
+    }
+
+    fn changed_lines(&mut self) -> Result<&mut FrozenLines> {
+        let lines = self.frozen_lines()?;
+        lines.changed = true;
+        Ok(lines)
+    }
+
+    pub fn line(&mut self, row: usize) -> Result<&mut LineItem> {
+        let items = &mut self.frozen_lines()?.items;
+        let rows = items.len();
+        items.get_mut(row).with_context(|| format!("there is no line {}; the document has {rows}", row + 1))
+    }
+
+    /// Never that of a proposed row, even a deleted one.
+    fn unused_line_id(&self) -> u32 {
+        let items = self.stored.proposal.record.line_items.iter().chain(&self.stored.document.record.line_items);
+        items.map(|item| item.id).max().unwrap_or(0) + 1
+    }
+
+    pub fn add_line(&mut self, row: usize) -> Result<()> {
+        let item = LineItem { id: self.unused_line_id(), ..LineItem::default() };
+        let items = &mut self.changed_lines()?.items;
+        items.insert(row.min(items.len()), item);
+        Ok(())
+    }
+
+    pub fn take_line(&mut self, row: usize) -> Result<LineItem> {
+        self.line(row)?;
+        Ok(self.changed_lines()?.items.remove(row))
+    }
+
+    pub fn merge_line_up(&mut self, row: usize) -> Result<()> {
+        ensure!(row > 0, "the first line has none above it");
+        let (lower, columns) = (self.take_line(row)?, self.class.columns.clone());
+        let upper = self.line(row - 1)?;
+        for (name, cell) in lower.cells.into_iter().filter(|(_, cell)| cell.value.is_some()) {
+            let above = upper.cells.entry(name.clone()).or_default();
+            *above = merged(std::mem::take(above), cell, columns.iter().find(|spec| spec.name == name));
+        }
+        Ok(())
+    }
+
+    pub fn give_role(&mut self, column: usize, role: Option<&str>) -> Result<()> {
+        if let Some(role) = role {
+            self.spec(&Target::Cell { row: 0, column: role.to_owned() })?;
+        }
+        let lines = self.changed_lines()?;
+        let former = lines.columns.get(column).context("the table has no such column")?.role.clone();
+        lines.columns.iter_mut().filter(|other| other.role.as_deref() == role).for_each(|other| other.role = None);
+        lines.columns[column].role = role.map(str::to_owned);
+
+        let old = std::mem::take(&mut lines.items);
+        let items = &mut self.read_table()?.items;
+        // What people settled in the other columns stays, as long as the rows are the same.
+        for item in items.iter_mut() {
+            let same_row = old.iter().find(|old| old.id == item.id && is_level_with(old, item));
+            let settled = same_row.into_iter().flat_map(|old| &old.cells).filter(|(name, cell)| {
+                cell.is_settled() && Some(name.as_str()) != role && Some(*name) != former.as_ref()
+            });
+            item.cells.extend(settled.map(|(name, cell)| (name.clone(), cell.clone())).collect::<Vec<_>>());
+        }
+        Ok(())
+    }
+
+    pub fn take_table(&mut self, area: Place) -> Result<()> {
+        *self.frozen_lines()? = FrozenLines { area: Some(area), changed: true, ..FrozenLines::default() };
+        self.read_table().map(drop)
+    }
+
+    fn read_table(&mut self) -> Result<&mut FrozenLines> {
+        let (pages, class, conventions) = (self.pages()?, self.class.clone(), self.stored.document.record.conventions);
+        let lines = self.frozen_lines()?;
+        (lines.columns, lines.items) = extract::line_items(&pages, &class, conventions, lines.area, &lines.columns);
+        lines.adjustments.clear();
+        ensure!(!lines.items.is_empty(), "no line items can be read that way");
+        if class.name == Class::CREDIT_NOTE {
+            give_sign(&mut lines.items, &class, true);
+        }
+        Ok(lines)
+    }
+
+    pub fn replace_lines(&mut self, rows: &[IndexMap<String, String>]) -> Result<()> {
+        let mut items = Vec::new();
+        for ((row, texts), id) in rows.iter().enumerate().zip(self.unused_line_id()..) {
+            let mut cells = IndexMap::new();
+            for (column, text) in texts {
+                let target = Target::Cell { row, column: column.clone() };
+                let spec = self.spec(&target)?;
+                // Whole tables come from programs, whose `1.125` is a decimal.
+                let plain = text.parse::<Decimal>().ok().filter(|_| spec.kind.is_numeric());
+                let value = plain.map_or_else(|| typed(spec, text), |number| Ok(Some(number.to_string())));
+                let value = value.map_err(|message| refusal(&target, message))?;
+                cells.insert(column.clone(), Field::certain(value, Origin::Entered, None));
+            }
+            items.push(LineItem { id, cells });
+        }
+        if self.class.name == Class::CREDIT_NOTE {
+            give_sign(&mut items, &self.class, true);
+        }
+        let lines = self.changed_lines()?;
+        (lines.items, lines.confirmed) = (items, true);
+        lines.adjustments.clear();
+        Ok(())
+    }
+
+    pub fn confirm_lines(&mut self) -> Result<()> {
+        let lines = self.frozen_lines()?;
+        lines.confirmed = true;
+        for cell in lines.items.iter_mut().flat_map(|item| item.cells.values_mut()) {
+            *cell = confirmed(std::mem::take(cell));
+        }
+        Ok(())
+    }
+}
+
+/// Turns the signs of all amounts if their sum has the wrong one; a charge among credits keeps its contrast.
+pub(super) fn give_sign(items: &mut [LineItem], class: &Class, negative: bool) {
+    let is_money = |name: &str| class.column(name).is_some_and(|spec| spec.kind == FieldKind::Money);
+    let amount = |item: &LineItem| item.amount("amount").or_else(|| item.amount("unit_price"));
+    let sum = items.iter().filter_map(amount).fold(Decimal::ZERO, Decimal::saturating_add);
+    if !sum.is_zero() && sum.is_sign_negative() != negative {
+        for item in items {
+            // Where the quantity carries the sign, the price is not part of it.
+            let by_quantity = item.amount("quantity").is_some_and(|quantity| quantity.is_sign_negative());
+            for (name, cell) in &mut item.cells {
+                let turns = if by_quantity { name == "quantity" || name == "amount" } else { is_money(name) };
+                cell.value = cell.value.take().map(|value| if turns { negated(&value) } else { value });
+            }
+        }
+    }
+}
+
+fn is_level_with(one: &LineItem, other: &LineItem) -> bool {
+    let places = |item: &LineItem| -> Vec<Place> {
+        item.cells.values().filter_map(|cell| Some(cell.evidence.as_ref()?.place)).collect()
+    };
+    let others = places(other);
+    places(one)
+        .iter()
+        .any(|one| others.iter().any(|other| one.page == other.page && one.rect.overlap_y(other.rect) > 0.0))
+}
+
+/// Texts are joined and amounts added; of other values the upper one stays.
+fn merged(upper: Field, lower: Field, spec: Option<&FieldSpec>) -> Field {
+    let (Some(above), Some(below)) = (&upper.value, &lower.value) else { return lower };
+    let value = match (spec, upper.amount().zip(lower.amount())) {
+        (Some(spec), Some((above, below))) if spec.name == "amount" => above.saturating_add(below).to_string(),
+        (Some(spec), _) if matches!(spec.kind, FieldKind::Text | FieldKind::Paragraph) && above != below => {
+            format!("{above} {below}")
+        }
+        _ => return upper,
+    };
+    let evidence = upper.evidence.zip(lower.evidence).filter(|(above, below)| above.place.page == below.place.page);
+    let evidence = evidence.map(|(above, below)| Evidence {
+        text: format!("{} {}", above.text, below.text),
+        place: Place { page: above.place.page, rect: above.place.rect.union(below.place.rect) },
+    });
+    Field::certain(Some(value), Origin::Entered, evidence)
+}
