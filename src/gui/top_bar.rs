@@ -179,7 +179,7 @@ fn menu_title(ui: &mut Ui, text: &str) -> egui::Response {
     Frame::new().inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| widgets::section(ui, text)).inner
 }
 
-fn appearance(ui: &mut Ui) {
+pub(super) fn appearance(ui: &mut Ui) {
     menu_title(ui, "Theme");
     let mut theme = ui.ctx().options(|options| options.theme_preference);
     let themes =
