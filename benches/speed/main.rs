@@ -1,0 +1,3 @@
+//! Times every feature.
+
+fn main() {}
