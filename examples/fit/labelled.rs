@@ -70,14 +70,20 @@ impl Labelled {
     }
 
     pub fn accepted(&self, question: &str) -> Option<&[Option<String>]> {
-        if question == "class" { Some(self.truth.class.all()) } else { self.truth.fields.get(question).map(Accepted::all) }
+        if question == "class" {
+            Some(self.truth.class.all())
+        } else {
+            self.truth.fields.get(question).map(Accepted::all)
+        }
     }
 
     /// Whether a value answers a question, which is `class` or a field; `None` if that is not labelled.
     pub fn is_right(&self, question: &str, value: Option<&str>) -> Option<bool> {
         let kind = Class::built_in().iter().find_map(|class| class.field(question)).map(|spec| spec.kind);
         let same = |wanted: &str, value: &str| match kind {
-            Some(FieldKind::Money) => wanted.parse().ok().zip(value.parse().ok()).is_some_and(|(a, b): (Decimal, Decimal)| a.abs() == b.abs()),
+            Some(FieldKind::Money) => {
+                wanted.parse().ok().zip(value.parse().ok()).is_some_and(|(a, b): (Decimal, Decimal)| a.abs() == b.abs())
+            }
             _ if question.ends_with("_name") => parse::name_key(wanted) == parse::name_key(value),
             _ => parse::key(wanted) == parse::key(value),
         };
@@ -92,12 +98,15 @@ pub fn load(sets: &[PathBuf], cache: Option<&Path>) -> anyhow::Result<Vec<Labell
     let mut documents = Vec::new();
     for folder in sets {
         let set = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let lines = std::fs::read_to_string(folder.join("truth.jsonl")).with_context(|| format!("{folder:?} has no truth.jsonl"))?;
+        let lines = std::fs::read_to_string(folder.join("truth.jsonl"))
+            .with_context(|| format!("{folder:?} has no truth.jsonl"))?;
         let truths: Vec<Truth> = lines.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
-        let sizes: Vec<usize> = truths.iter().map(|truth| truths.iter().filter(|other| other.group == truth.group).count()).collect();
+        let sizes: Vec<usize> =
+            truths.iter().map(|truth| truths.iter().filter(|other| other.group == truth.group).count()).collect();
         for (truth, size) in truths.into_iter().zip(sizes) {
             let cached = cache.map(|cache| cache.join(&set).join(format!("{}.json", truth.file)));
-            let pages = reading(&folder.join(&truth.file), cached.as_deref()).with_context(|| truth.file.clone())?.pages;
+            let pages =
+                reading(&folder.join(&truth.file), cached.as_deref()).with_context(|| truth.file.clone())?.pages;
             let mut document = Labelled { set: set.clone(), pages, weight: 1.0 / (size as f32).sqrt(), truth };
             document.weight *= if document.is_generated() { GENERATED_WEIGHT } else { 1.0 };
             documents.push(document);
@@ -110,7 +119,8 @@ fn reading(path: &Path, cached: Option<&Path>) -> anyhow::Result<Reading> {
     if let Some(json) = cached.and_then(|cached| std::fs::read(cached).ok()) {
         return Ok(serde_json::from_slice(&json)?);
     }
-    let options = read::Options { ocr_models: std::env::var_os("VOUCH_MODELS").map(PathBuf::from), ..Default::default() };
+    let options =
+        read::Options { ocr_models: std::env::var_os("VOUCH_MODELS").map(PathBuf::from), ..Default::default() };
     let reading = read::read(&std::fs::read(path)?, &options)?;
     if let Some(cached) = cached {
         std::fs::create_dir_all(cached.parent().unwrap_or(cached))?;

@@ -33,9 +33,15 @@ impl Report {
         let figures = self.figures.entry(document.set.clone()).or_default();
         let mut count = |figure: &'static str, holds: bool| figures.entry(figure).or_default().add(holds);
         let mut miss = |name: &str, got: Option<&str>, confidence: f32, mark: &str| {
-            let wanted = document.accepted(name).unwrap_or_default().iter().map(|value| value.as_deref().unwrap_or("-"));
+            let wanted =
+                document.accepted(name).unwrap_or_default().iter().map(|value| value.as_deref().unwrap_or("-"));
             let wanted = wanted.collect::<Vec<_>>().join(" | ");
-            self.misses.push(format!("{}/{} {name}: want {wanted}, got {} ({confidence:.2}){mark}", document.set, document.file(), got.unwrap_or("-")));
+            self.misses.push(format!(
+                "{}/{} {name}: want {wanted}, got {} ({confidence:.2}){mark}",
+                document.set,
+                document.file(),
+                got.unwrap_or("-")
+            ));
         };
         let mut clean = document.is_right("class", Some(&record.class)) == Some(true);
         let another_right_class = clean && record.class != document.class();
@@ -75,7 +81,8 @@ impl Report {
         self.misses.sort();
         self.misses.iter().filter(|_| misses).for_each(|miss| println!("{miss}"));
         for (set, figures) in &self.figures {
-            let figures: Vec<String> = figures.iter().map(|(name, share)| format!("{name} {:.1}", share.percent())).collect();
+            let figures: Vec<String> =
+                figures.iter().map(|(name, share)| format!("{name} {:.1}", share.percent())).collect();
             println!("{set:10} {}", figures.join("  "));
         }
         for (band, share) in &self.bands {

@@ -42,7 +42,8 @@ impl<'a> Examples<'a> {
     pub fn add_rankings(&mut self, document: &'a Labelled, answers: &[Answer]) {
         for answers in answers.chunk_by(|a, b| a.question == b.question) {
             let question = answers[0].question.trim_start_matches("own ");
-            let rights: Option<Vec<bool>> = answers.iter().map(|answer| document.is_right(question, answer.value.as_deref())).collect();
+            let rights: Option<Vec<bool>> =
+                answers.iter().map(|answer| document.is_right(question, answer.value.as_deref())).collect();
             if let Some(rights) = rights.filter(|rights| rights.contains(&true) && rights.contains(&false)) {
                 let choices = answers.iter().zip(rights).map(|(answer, right)| self.choice(answer, right)).collect();
                 self.examples.push(Example { document, weight: document.weight, choices });
@@ -94,7 +95,8 @@ impl<'a> Examples<'a> {
                 }
             }
         }
-        let mut model: Vec<(String, f32)> = self.names.iter().cloned().zip(weights).filter(|(_, weight)| weight.abs() >= 0.03).collect();
+        let mut model: Vec<(String, f32)> =
+            self.names.iter().cloned().zip(weights).filter(|(_, weight)| weight.abs() >= 0.03).collect();
         model.sort_by(|a, b| a.0.cmp(&b.0));
         Model(model)
     }
@@ -103,9 +105,14 @@ impl<'a> Examples<'a> {
 impl Example<'_> {
     /// Any of the right choices will do, so they share the target as the model shares its belief among them.
     fn add_gradient(&self, weights: &[f32], gradient: &mut [f32]) {
-        let score = |choice: &Choice| choice.terms.iter().map(|&(index, value)| weights[index as usize] * value).sum::<f32>();
+        let score =
+            |choice: &Choice| choice.terms.iter().map(|&(index, value)| weights[index as usize] * value).sum::<f32>();
         let mut believed: Vec<f32> = self.choices.iter().map(score).collect();
-        let mut wanted: Vec<f32> = believed.iter().zip(&self.choices).map(|(&score, choice)| if choice.right { score } else { f32::NEG_INFINITY }).collect();
+        let mut wanted: Vec<f32> = believed
+            .iter()
+            .zip(&self.choices)
+            .map(|(&score, choice)| if choice.right { score } else { f32::NEG_INFINITY })
+            .collect();
         softmax(&mut believed);
         softmax(&mut wanted);
         for ((choice, believed), wanted) in self.choices.iter().zip(believed).zip(wanted) {

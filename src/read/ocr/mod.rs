@@ -74,8 +74,11 @@ pub fn read_page(scan: &Scan, page: &mut Page, options: &Options) -> Result<(), 
             let message = format!("Part of page {} is too faint, or is handwriting, and was not read.", page.number);
             page.findings.push(Finding::new(FindingCode::UnreadPage, &[], message));
         }
+        if turn != page.turn {
+            page.rules.clear();
+        }
+        page.pictures.clear();
         (page.width, page.height, page.turn, page.source) = (size.0, size.1, turn, TextSource::Ocr);
-        (page.rules, page.pictures) = Default::default();
         Ok(())
     })
 }

@@ -43,11 +43,15 @@ impl<'file> Document<'file> {
         if password.is_some_and(|password| password.contains('\0')) {
             return Err(ReadError::WrongPassword);
         }
+        // PDFium would make what it can of the start, and the missing text would go unnoticed.
+        if is_cut_short(bytes) {
+            return Err(ReadError::damaged("PDF", "it is cut short"));
+        }
         // SAFETY: the bytes outlive the document, and the boxed settings, for which all zeros are valid, its form.
         unsafe {
             let handle = pdfium.FPDF_LoadMemDocument64(bytes, password);
             if handle.is_null() {
-                return Err(refusal(pdfium.FPDF_GetLastError(), bytes, password));
+                return Err(refusal(pdfium.FPDF_GetLastError(), password));
             }
             let form = (pdfium.FPDF_GetFormType(handle) != 0).then(|| {
                 let mut settings = Box::new(FPDF_FORMFILLINFO { version: 1, ..std::mem::zeroed() });
@@ -105,15 +109,19 @@ pub fn wide_text(fetch: impl Fn(*mut u16, c_ulong) -> c_ulong) -> String {
     String::from_utf16_lossy(&units)
 }
 
-fn refusal(code: c_ulong, bytes: &[u8], password: Option<&str>) -> ReadError {
+fn refusal(code: c_ulong, password: Option<&str>) -> ReadError {
     const PASSWORD: c_ulong = 4;
     const SECURITY: c_ulong = 5;
-    let is_whole = bytes[bytes.len().saturating_sub(1024)..].windows(5).any(|window| window == b"%%EOF");
     match code {
         PASSWORD if password.is_some() => ReadError::WrongPassword,
         PASSWORD => ReadError::NeedsPassword,
         SECURITY => ReadError::Unsupported("The PDF is locked with a certificate. Ask for an open copy.".to_owned()),
-        _ if is_whole => ReadError::damaged("PDF", "its structure is broken"),
-        _ => ReadError::damaged("PDF", "it is cut short"),
+        _ => ReadError::damaged("PDF", "its structure is broken"),
     }
+}
+
+/// Whether the last object of a PDF has none of the closing words after it.
+fn is_cut_short(bytes: &[u8]) -> bool {
+    let mut tails = (0..bytes.len()).rev().map(|at| &bytes[at..]).take_while(|tail| !tail.starts_with(b" obj"));
+    !tails.any(|tail| ["%%EOF", "startxref", "trailer"].iter().any(|word| tail.starts_with(word.as_bytes())))
 }

@@ -35,7 +35,8 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Worksheet>> {
         let record = record?;
         // The library skips empty lines, which set the parts of a sheet apart.
         let rest = &text.as_bytes()[record.position().map_or(0, |at| at.byte() as usize).saturating_sub(1)..];
-        let line_ends = rest.iter().take_while(|byte| byte.is_ascii_whitespace()).filter(|&&byte| byte == b'\n').count() as u32;
+        let line_ends =
+            rest.iter().take_while(|byte| byte.is_ascii_whitespace()).filter(|&&byte| byte == b'\n').count() as u32;
         row += line_ends.max(u32::from(!cells.is_empty()));
         for (column, text) in (0..).zip(&record) {
             let text = plain(text);

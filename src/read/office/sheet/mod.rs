@@ -86,7 +86,11 @@ impl Worksheet {
             }
             texts
         };
-        Sheet { name: self.name.clone(), rows: self.rows().map(texts).collect(), row_numbers: self.rows().map(|row| row[0].row as usize + 1).collect() }
+        Sheet {
+            name: self.name.clone(),
+            rows: self.rows().map(texts).collect(),
+            row_numbers: self.rows().map(|row| row[0].row as usize + 1).collect(),
+        }
     }
 }
 

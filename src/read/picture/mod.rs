@@ -1,18 +1,20 @@
 //! JPEG, PNG, TIFF and WebP files as pages.
 
+mod tiff_pages;
+
 use std::borrow::Cow;
 use std::io::Cursor;
 
 use image::error::DecodingError;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
 use image_webp::WebPDecoder;
-use tiff::tags::Tag;
+use tiff_pages::TiffPage;
 
 use super::affine::Affine;
 use super::limits::{self, Limit};
 use super::ocr::{self, Scan};
-use super::{Options, Progress, Raster, ReadError};
-use crate::model::{Page, Reading, TextSource};
+use super::{Options, Progress, Raster, ReadError, pdf};
+use crate::model::{Page, Reading, TextSource, Turn};
 
 /// A picture's own resolution is often missing or wrong, so each is given the area of an A4 sheet, in points.
 const PAGE_AREA: f32 = 595.0 * 842.0;
@@ -24,7 +26,7 @@ pub fn read(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progress)) -
     let count = file.page_count();
     let mut reading = Reading::default();
     for number in 1..=count {
-        let (width, height) = page_size(file.dimensions(number)?);
+        let (width, height) = file.page_size(number)?;
         let mut page = Page { number, width, height, source: TextSource::Unread, ..Page::default() };
         if options.ocr_models.is_some() {
             ocr::read_page(&file.scan(number)?, &mut page, options)?;
@@ -42,73 +44,85 @@ pub fn render(bytes: &[u8], page: &Page, scale: f32) -> Result<Raster, ReadError
     Ok(scan.view(to_page, width * scale, height * scale))
 }
 
-fn page_size((width, height): (u32, u32)) -> (f32, f32) {
-    let (width, height) = (width.max(1) as f32, height.max(1) as f32);
-    let scale = (PAGE_AREA / (width * height)).sqrt();
-    (width * scale, height * scale)
-}
-
 struct PictureFile<'a> {
     bytes: Cow<'a, [u8]>,
-    /// Where each page of a TIFF starts. Empty for other formats.
-    directories: Vec<u64>,
+    /// Empty for other formats.
+    tiff_pages: Vec<TiffPage>,
 }
 
 impl<'a> PictureFile<'a> {
     fn open(bytes: &'a [u8]) -> Result<Self, ReadError> {
-        let directories = match bytes {
-            [b'I' | b'M', ..] => tiff_directories(bytes)?,
-            [b'R', ..] => Vec::new(),
-            _ if is_cut_short(bytes) => return Err(ReadError::damaged("picture", "it is cut short")),
+        let tiff_pages = match bytes {
+            [b'I' | b'M', ..] => tiff_pages::pages(bytes)?,
+            [0xFF | 0x89, ..] if is_cut_short(bytes) => return Err(ReadError::damaged("picture", "it is cut short")),
             _ => Vec::new(),
         };
-        Ok(Self { bytes: Cow::Borrowed(bytes), directories })
+        Ok(Self { bytes: Cow::Borrowed(bytes), tiff_pages })
     }
 
     fn page_count(&self) -> u32 {
-        self.directories.len().max(1) as u32
+        self.tiff_pages.len().max(1) as u32
+    }
+
+    fn tiff_page(&self, number: u32) -> Option<&TiffPage> {
+        self.tiff_pages.get(number as usize - 1)
     }
 
     fn decoder(&mut self, number: u32) -> Result<Box<dyn ImageDecoder + '_>, ReadError> {
-        if self.directories.len() > 1 {
-            let directory = self.directories.get(number as usize - 1);
-            let &directory = directory.ok_or_else(|| ReadError::damaged("picture", "a page is missing"))?;
-            set_first_directory(self.bytes.to_mut(), directory);
+        if let [_, _, ..] = self.tiff_pages[..]
+            && let Some(page) = self.tiff_pages.get(number as usize - 1)
+        {
+            page.put_first(self.bytes.to_mut());
         }
-        let decoder = decoder(&self.bytes).map_err(refusal)?;
-        let (width, height) = decoder.dimensions();
+        decoder(&self.bytes).map_err(refusal)
+    }
+
+    /// In points, after the turn that the camera noted. Refuses a picture with too many pixels.
+    fn page_size(&mut self, number: u32) -> Result<(f32, f32), ReadError> {
+        let pixel_shape = self.tiff_page(number).map_or(1.0, |page| page.pixel_shape);
+        let ((width, height), is_sideways) = match self.tiff_page(number).filter(|page| page.needs_pdf) {
+            Some(page) => (page.pixels, false),
+            None => {
+                let mut decoder = self.decoder(number)?;
+                (decoder.dimensions(), decoder.orientation().map_err(refusal)?.to_exif() > 4)
+            }
+        };
         if u64::from(width) * u64::from(height) > limits::PICTURE_PIXELS {
             return Err(Limit::Pixels.into());
         }
-        Ok(decoder)
-    }
-
-    /// In pixels, after the turn that the camera noted.
-    fn dimensions(&mut self, number: u32) -> Result<(u32, u32), ReadError> {
-        let mut decoder = self.decoder(number)?;
-        let (width, height) = decoder.dimensions();
-        let is_sideways = decoder.orientation().map_err(refusal)?.to_exif() > 4;
-        Ok(if is_sideways { (height, width) } else { (width, height) })
+        let (width, height) = (width.max(1) as f32, height.max(1) as f32 * pixel_shape);
+        let scale = (PAGE_AREA / (width * height)).sqrt();
+        Ok(if is_sideways { (height * scale, width * scale) } else { (width * scale, height * scale) })
     }
 
     fn scan(&mut self, number: u32) -> Result<Scan, ReadError> {
-        let size = page_size(self.dimensions(number)?);
-        let mut decoder = self.decoder(number)?;
-        let orientation = decoder.orientation().map_err(refusal)?;
-        let mut image = DynamicImage::from_decoder(decoder).map_err(refusal)?;
-        let (width, height) = (image.width() as f32, image.height() as f32);
-        let shrink = (width * height / USEFUL_PIXELS).sqrt().ceil();
-        if shrink > 1.0 {
-            image = image.thumbnail_exact((width / shrink).ceil() as u32, (height / shrink).ceil() as u32);
-        }
-        image.apply_orientation(orientation);
-        let (width, height, has_alpha) = (image.width(), image.height(), image.has_alpha());
-        let mut rgba = image.into_rgba8().into_raw();
-        if has_alpha {
-            rgba.as_chunks_mut().0.iter_mut().for_each(lay_on_white);
-        }
-        Ok(Scan { raster: Raster { width, height, rgba }, size })
+        let size = self.page_size(number)?;
+        let raster = match self.tiff_page(number).filter(|page| page.needs_pdf) {
+            Some(page) => pdf::render(&page.as_pdf(&self.bytes)?, None, 1, Turn::default(), 1.0 / shrink(page.pixels))?,
+            None => decode(self.decoder(number)?).map_err(refusal)?,
+        };
+        Ok(Scan { raster, size })
     }
+}
+
+/// The whole number by which the sides of a picture are divided to leave no useless pixels.
+fn shrink((width, height): (u32, u32)) -> f32 {
+    (width as f32 * height as f32 / USEFUL_PIXELS).sqrt().ceil()
+}
+
+fn decode(mut decoder: impl ImageDecoder) -> ImageResult<Raster> {
+    let (orientation, (width, height)) = (decoder.orientation()?, decoder.dimensions());
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    if let shrink @ 2.. = shrink((width, height)) as u32 {
+        image = image.thumbnail_exact(width.div_ceil(shrink), height.div_ceil(shrink));
+    }
+    image.apply_orientation(orientation);
+    let (width, height, has_alpha) = (image.width(), image.height(), image.has_alpha());
+    let mut rgba = image.into_rgba8().into_raw();
+    if has_alpha {
+        rgba.as_chunks_mut().0.iter_mut().for_each(lay_on_white);
+    }
+    Ok(Raster { width, height, rgba })
 }
 
 fn decoder(bytes: &[u8]) -> ImageResult<Box<dyn ImageDecoder + '_>> {
@@ -179,35 +193,4 @@ fn is_cut_short(bytes: &[u8]) -> bool {
         rest = rest.get(length..).unwrap_or_default();
     }
     !rest.windows(2).rev().any(|window| window == [0xFF, 0xD9])
-}
-
-/// The pages of a TIFF, without its previews.
-fn tiff_directories(bytes: &[u8]) -> Result<Vec<u64>, ReadError> {
-    let damaged = |error| match error {
-        tiff::TiffError::IoError(error) => refusal(error.into()),
-        error => ReadError::damaged("picture", error),
-    };
-    let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes)).map_err(damaged)?;
-    let mut directories = Vec::new();
-    loop {
-        let is_preview = decoder.get_tag_u32(Tag::NewSubfileType).is_ok_and(|kind| kind & 1 == 1);
-        if !is_preview || directories.is_empty() {
-            directories.extend(decoder.ifd_pointer().map(|pointer| pointer.0));
-        }
-        limits::check_pages(directories.len())?;
-        if !decoder.more_images() {
-            return Ok(directories);
-        }
-        decoder.next_image().map_err(damaged)?;
-    }
-}
-
-/// Makes a page the first of its TIFF, which is the only one that `image` decodes.
-fn set_first_directory(tiff: &mut [u8], directory: u64) {
-    match tiff[..4] {
-        [b'I', _, 42, _] => tiff[4..8].copy_from_slice(&(directory as u32).to_le_bytes()),
-        [b'M', _, _, 42] => tiff[4..8].copy_from_slice(&(directory as u32).to_be_bytes()),
-        [b'I', ..] => tiff[8..16].copy_from_slice(&directory.to_le_bytes()),
-        _ => tiff[8..16].copy_from_slice(&directory.to_be_bytes()),
-    }
 }
