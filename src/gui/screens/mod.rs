@@ -1,11 +1,26 @@
 //! The screens beside the review desk.
 
+mod audit;
+mod classes;
+mod clipboard;
+mod document_pane;
+mod export;
+mod file_dialog;
+mod forms;
+mod frames;
+mod grid;
+mod ledger;
+mod long_job;
+mod overview;
+mod query;
+mod search;
+mod settings;
+mod table;
+
 use egui::{Context, Ui};
-use lucide_icons::Icon;
 use serde::{Deserialize, Serialize};
 
-use super::shell::Shell;
-use super::widgets;
+use super::shell::{Route, Shell};
 use crate::model::DocumentId;
 use crate::model::review::Filter;
 
@@ -21,29 +36,91 @@ pub enum Screen {
     Settings,
 }
 
+/// A way from one of these screens to a certain place on another.
+enum Link {
+    Table(table::Choice),
+    /// The supplier columns of the reference table of this name.
+    Suppliers(String),
+    Scans,
+}
+
 /// Made anew for each store that is opened.
 #[derive(Default)]
-pub struct Screens {}
+pub struct Screens {
+    table: table::TableScreen,
+    overview: overview::OverviewScreen,
+    search: search::SearchScreen,
+    query: query::QueryScreen,
+    ledger: ledger::LedgerScreen,
+    audit: audit::AuditScreen,
+    classes: classes::ClassesScreen,
+    settings: settings::SettingsScreen,
+    export: Option<export::ExportDialog>,
+}
 
 impl Screens {
     /// Fills the window below the top bar. `ui` has the canvas colour and no margin.
-    pub fn show(&mut self, screen: Screen, ui: &mut Ui, _shell: &mut Shell) {
-        widgets::empty_state(ui, Icon::Table, &format!("{screen:?}"), "", |_| ());
+    pub fn show(&mut self, screen: Screen, ui: &mut Ui, shell: &mut Shell) {
+        let mut link = None;
+        ui.push_id(screen as u8, |ui| match screen {
+            Screen::Table => link = self.table.show(ui, shell),
+            Screen::Overview => link = self.overview.show(ui, shell),
+            Screen::Search => self.search.show(ui, shell),
+            Screen::Query => self.query.show(ui, shell),
+            Screen::Ledger => self.ledger.show(ui, shell),
+            Screen::Audit => self.audit.show(ui, shell),
+            Screen::Classes => link = self.classes.show(ui, shell),
+            Screen::Settings => self.settings.show(ui, shell),
+        });
+        if let Some(link) = link {
+            shell.go(Route::Screen(self.follow(link)));
+        }
+    }
+
+    fn follow(&mut self, link: Link) -> Screen {
+        match link {
+            Link::Table(choice) => {
+                self.table.choose(choice);
+                Screen::Table
+            }
+            Link::Suppliers(table) => {
+                self.ledger.show_suppliers(table);
+                Screen::Ledger
+            }
+            Link::Scans => {
+                self.settings.show_scans();
+                Screen::Settings
+            }
+        }
     }
 
     /// Runs in every frame, whatever is shown.
-    pub fn dialogs(&mut self, _ctx: &Context, _shell: &mut Shell) {}
-
-    /// The person has turned to this screen, perhaps by keyboard.
-    pub fn entered(&mut self, _screen: Screen) {}
-
-    /// The documents that Export takes while this screen is shown.
-    pub fn export_filter(&self, _screen: Screen, shell: &Shell) -> Filter {
-        shell.filter()
+    pub fn dialogs(&mut self, ctx: &Context, shell: &mut Shell) {
+        self.table.save_typing_if_hidden(shell);
+        self.export.take_if(|dialog| dialog.show(ctx, shell));
     }
 
-    pub fn open_export(&mut self, _filter: Filter, _shell: &mut Shell) {}
+    /// The person has turned to this screen, perhaps by keyboard.
+    pub fn entered(&mut self, screen: Screen) {
+        match screen {
+            Screen::Table => self.table.take_keyboard(),
+            Screen::Search => self.search.wants_keyboard = true,
+            Screen::Query => self.query.wants_keyboard = true,
+            _ => {}
+        }
+    }
+
+    /// The documents that Export takes while this screen is shown.
+    pub fn export_filter(&self, screen: Screen, shell: &Shell) -> Filter {
+        if screen == Screen::Table { self.table.filter(shell) } else { shell.filter() }
+    }
+
+    pub fn open_export(&mut self, filter: Filter, shell: &mut Shell) {
+        self.export = Some(export::ExportDialog::new(filter, shell));
+    }
 
     /// `Screen::Classes` is shown next.
-    pub fn start_class_from(&mut self, _document: DocumentId, _shell: &mut Shell) {}
+    pub fn start_class_from(&mut self, document: DocumentId, _shell: &mut Shell) {
+        self.classes.start_from(document);
+    }
 }

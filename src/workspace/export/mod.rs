@@ -3,6 +3,7 @@
 mod evidence;
 mod record;
 mod tables;
+pub mod view;
 
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,74 @@
+//! Writes an evidence pack of the current batch.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use crate::gui::screens::file_dialog::usual_path;
+use crate::gui::screens::long_job::LongJob;
+use crate::gui::screens::{export, forms, frames};
+use crate::gui::shell::Shell;
+use crate::gui::theme;
+use crate::gui::widgets::{self, Button, PathChooser, PathKind};
+use crate::model::audit::ExportReport;
+
+pub struct Evidence {
+    folder: PathChooser,
+    job: LongJob<ExportReport>,
+    outcome: Option<Result<ExportReport, String>>,
+}
+
+impl Default for Evidence {
+    fn default() -> Self {
+        Self { folder: PathChooser::at(usual_path("Vouch evidence")), job: LongJob::default(), outcome: None }
+    }
+}
+
+impl Evidence {
+    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        self.outcome = self.job.task.take().or(self.outcome.take());
+        let about = "A folder for someone without Vouch: the originals, their hashes, the history, the workbook, and a \
+                     web page on which each value stands beside the piece of the page it came from.";
+        frames::topic(ui, "Evidence pack", about, |ui| {
+            forms::row(ui, "Documents", |ui| ui.label(export::describe(&shell.filter(), shell)));
+            forms::row(ui, "Folder", |ui| {
+                ui.vertical(|ui| self.folder.show(ui, "Folder for the pack", PathKind::Folder))
+            });
+            forms::row(ui, "", |ui| self.buttons(ui, shell));
+            match &self.outcome {
+                Some(Ok(report)) => written(ui, shell, report),
+                Some(Err(error)) => widgets::error_notice(ui, error),
+                None => {}
+            }
+        });
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, shell: &Shell) {
+        if self.job.task.is_running() {
+            if Button::new("Stop").clicked(ui) {
+                self.job.cancel.cancel();
+            }
+            return self.job.progress(ui, "Writing");
+        }
+        let start = Button::new("Write the pack").icon(Icon::Package).primary().enabled(self.folder.path().is_some());
+        if let (true, Some(folder)) = (start.clicked(ui), self.folder.path()) {
+            let filter = shell.filter();
+            self.job = LongJob::start(shell, move |workspace, cancel, progress| {
+                workspace.export_evidence(&folder, &filter, cancel, progress)
+            });
+            self.outcome = None;
+        }
+    }
+}
+
+fn written(ui: &mut Ui, shell: &mut Shell, report: &ExportReport) {
+    widgets::notice(ui, theme::palette(ui).good, Icon::CircleCheck, &report.messages().join("\n"), |ui| {
+        ui.horizontal(|ui| {
+            if Button::new("Open the web page").icon(Icon::ExternalLink).clicked(ui) {
+                export::open(shell, &report.folder.join("index.html"));
+            }
+            if Button::new("Open the folder").icon(Icon::FolderOpen).clicked(ui) {
+                export::open(shell, &report.folder);
+            }
+        });
+    });
+}

@@ -1,0 +1,112 @@
+//! The auditor's screen: verifying the store, samples, the evidence pack, and the record of exports.
+
+mod evidence;
+mod samples;
+mod testing;
+mod verify;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::frames;
+use crate::gui::commands::Command;
+use crate::gui::jobs::Query;
+use crate::gui::shell::{Route, Shell};
+use crate::gui::widgets::{self, Button};
+use crate::gui::{theme, wording};
+use crate::model::audit::RecordedExport;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Part {
+    #[default]
+    Verify,
+    Samples,
+    Evidence,
+    Exports,
+}
+
+const PARTS: [(Part, Icon, &str); 4] = [
+    (Part::Verify, Icon::ShieldCheck, "Integrity"),
+    (Part::Samples, Icon::Dices, "Samples"),
+    (Part::Evidence, Icon::Package, "Evidence pack"),
+    (Part::Exports, Icon::Download, "Past exports"),
+];
+const MOST_EXPORTS: usize = 100;
+
+#[derive(Default)]
+pub struct AuditScreen {
+    part: Part,
+    verify: verify::Verify,
+    samples: samples::Samples,
+    testing: Option<testing::Testing>,
+    evidence: evidence::Evidence,
+    exports: Query<(), Vec<RecordedExport>>,
+}
+
+impl AuditScreen {
+    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        if let Some(testing) = &mut self.testing {
+            if testing.show(ui, shell) {
+                self.testing = None;
+                ui.ctx().request_repaint();
+            }
+            return;
+        }
+        frames::side_list(ui, "Audit", |ui| frames::parts(ui, &mut self.part, &PARTS));
+        frames::column(ui, frames::NARROW, |ui| match self.part {
+            Part::Verify => {
+                self.verify.show(ui, shell);
+                auditors_mode(ui, shell);
+            }
+            Part::Samples => self.testing = self.samples.show(ui, shell).map(testing::Testing::new),
+            Part::Evidence => self.evidence.show(ui, shell),
+            Part::Exports => self.exports(ui, shell),
+        });
+        if self.testing.is_some() {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn exports(&mut self, ui: &mut Ui, shell: &Shell) {
+        let Some(exports) = self.exports.get(&shell.jobs, (), |workspace, ()| workspace.exports()) else { return };
+        let about =
+            "Each export carries the hash at which the history then ended, so a history that was cut off shows.";
+        frames::topic(ui, "Past exports", about, |ui| {
+            if exports.is_empty() {
+                ui.label("Nothing has been exported from this store.");
+            }
+            for RecordedExport { at, by, folder, format, documents, history_head, .. } in
+                exports.iter().take(MOST_EXPORTS)
+            {
+                frames::rule(ui);
+                let what = format!(
+                    "{}  ·  {} as {format}",
+                    wording::moment(at),
+                    wording::count(u64::from(*documents), "document")
+                );
+                frames::two_lines(ui, &what, &format!("By {by} to {folder}"));
+                ui.add_space(-theme::GAP / 2.0);
+                hash(ui, history_head);
+            }
+        });
+    }
+}
+
+fn auditors_mode(ui: &mut Ui, shell: &mut Shell) {
+    let about = "No value, decision or setting can change. Searching, queries, samples and exports still work.";
+    frames::topic(ui, "Auditor's mode", about, |ui| {
+        if shell.read_only() {
+            ui.horizontal(|ui| {
+                widgets::badge(ui, theme::palette(ui).doubt, Icon::Lock, "On");
+                widgets::caption(ui, "Leave it in the main menu, unless Vouch was started with --read-only.");
+            });
+        } else if Button::new("Enter the auditor's mode").icon(Icon::Lock).clicked(ui) {
+            shell.go(Route::Command(Command::AuditorMode));
+        }
+    });
+}
+
+/// Can be selected, to compare it with another.
+fn hash(ui: &mut Ui, hash: &str) {
+    ui.add(egui::Label::new(egui::RichText::new(hash).monospace().size(11.0).weak()).selectable(true));
+}

@@ -1,0 +1,204 @@
+//! Goes through a sample: each document beside its page, to tick or to mark as an exception.
+
+use egui::{Align, Key, Modifiers, Panel, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
+
+use super::samples;
+use crate::gui::jobs::{Lane, Query};
+use crate::gui::page::{self, MarkKind};
+use crate::gui::screens::document_pane::DocumentPane;
+use crate::gui::screens::file_dialog::FileDialog;
+use crate::gui::screens::frames;
+use crate::gui::shell::Shell;
+use crate::gui::theme::{self, BODY, CONTROL_HEIGHT};
+use crate::gui::widgets::{self, Button};
+use crate::gui::{commands, wording};
+use crate::model::audit::{Mark, Sample, SampleItem};
+use crate::model::{Class, DocumentId, FieldKind, Place};
+
+pub struct Testing {
+    id: i64,
+    sample: Query<i64, Sample>,
+    /// The position of the item in view, and its note as typed.
+    current: Option<(usize, String)>,
+    scrolls_to_current: bool,
+    /// Where the document's values are printed.
+    sources: Query<DocumentId, Vec<Place>>,
+    pane: DocumentPane,
+    saving: Option<FileDialog>,
+}
+
+enum Step {
+    GoTo(usize),
+    Mark(Mark),
+    SaveNote,
+}
+
+fn total(item: &SampleItem) -> String {
+    let amount = item.total.as_deref().map(|total| wording::value(FieldKind::Money, total));
+    [item.currency.clone(), amount].into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+fn name(item: &SampleItem) -> String {
+    item.party.clone().unwrap_or_else(|| format!("Document {}", item.document))
+}
+
+impl Testing {
+    pub fn new(id: i64) -> Self {
+        let (sample, current, pane, saving) = Default::default();
+        Self { id, sample, current, scrolls_to_current: true, sources: Query::on(Lane::Documents), pane, saving }
+    }
+
+    /// True when it is left.
+    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> bool {
+        FileDialog::show(&mut self.saving, ui.ctx(), shell);
+        self.sample.get(&shell.jobs, self.id, |workspace, &id| workspace.sample(id));
+        let leaves = frames::top_bar(ui, "sample", |ui| self.header(ui));
+        self.sample.error().inspect(|error| frames::failure(ui, error));
+        let Some(items) = self.sample.value().map(|sample| &sample.items).filter(|items| !items.is_empty()) else {
+            return leaves;
+        };
+        let at = |position: usize| (position, items[position].note.clone());
+        let first_open = || at(items.iter().position(|item| item.mark == Mark::Open).unwrap_or(0));
+        let (position, note) = self.current.get_or_insert_with(first_open);
+        let (position, item) = (*position, &items[*position]);
+
+        let pane = Panel::left("items").default_size(420.0).size_range(340.0..=640.0);
+        let step = pane.frame(frames::surface(ui, 0, 0)).show(ui, |ui| {
+            let marked =
+                Panel::bottom("marks").frame(frames::surface(ui, 16, 12)).show(ui, |ui| marking(ui, item, note));
+            list(ui, items, position, std::mem::take(&mut self.scrolls_to_current)).or(marked.inner)
+        });
+        if let Some(step) = step.inner.or(leaves.then_some(Step::SaveNote)) {
+            let mark = if let Step::Mark(mark) = step { mark } else { item.mark };
+            if mark != item.mark || *note != item.note {
+                let (id, document, note) = (self.id, item.document, note.clone());
+                shell.change(move |workspace| workspace.mark_sample(id, document, mark, &note).map(drop));
+            }
+            let next = match step {
+                Step::GoTo(other) => Some(other),
+                Step::Mark(Mark::Open) | Step::SaveNote => None,
+                Step::Mark(_) => (1..items.len())
+                    .map(|ahead| (position + ahead) % items.len())
+                    .find(|&other| items[other].mark == Mark::Open),
+            };
+            if let Some(next) = next.filter(|&next| next != position) {
+                (self.current, self.scrolls_to_current) = (Some(at(next)), true);
+            }
+            ui.ctx().request_repaint();
+        }
+
+        self.sources.get(&shell.jobs, item.document, |workspace, &id| {
+            Ok(workspace
+                .document(id)?
+                .record
+                .fields
+                .into_values()
+                .filter_map(|field| Some(field.evidence?.place))
+                .collect())
+        });
+        let sources = self.sources.value_for(&item.document).map_or(&[][..], Vec::as_slice);
+        let marks: Vec<_> = sources.iter().map(|&place| page::Mark { place, kind: MarkKind::Source }).collect();
+        self.pane.show(ui, shell, (item.document, &name(item)), &marks, None);
+        leaves
+    }
+
+    fn header(&mut self, ui: &mut Ui) -> bool {
+        let mut leaves = false;
+        let about = |ui: &mut Ui| {
+            leaves = Button::new("Back to the samples").icon(Icon::ArrowLeft).icon_only().clicked(ui);
+            let Some(sample) = self.sample.value() else { return };
+            let totals = sample
+                .population_totals
+                .iter()
+                .map(|(currency, total)| format!("{currency} {}", wording::value(FieldKind::Money, total)));
+            let population = wording::count(sample.population as u64, "document");
+            let detail = format!("From {population} that come to {}", totals.collect::<Vec<_>>().join(", "));
+            frames::two_lines(ui, &samples::title(sample), &detail);
+        };
+        let saves = frames::split_row(ui, about, |ui| {
+            let saves = Button::new("Save the workpaper…").icon(Icon::Download).clicked(ui);
+            self.sample.value().inspect(|sample| _ = ui.label(samples::state(sample)));
+            saves
+        });
+        if saves {
+            let id = self.id;
+            let dialog =
+                FileDialog::save("Save the workpaper", &format!("Sample {id}"), move |workspace, file, options| {
+                    workspace.save_workpaper(id, file, options).map(drop)
+                });
+            self.saving = Some(dialog.with_format(ui.ctx()));
+        }
+        leaves
+    }
+}
+
+/// A key that no input or dialog is waiting for.
+fn pressed(ui: &Ui, key: Key) -> bool {
+    !ui.ctx().text_edit_focused()
+        && !commands::is_covered(ui.ctx())
+        && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
+}
+
+fn marking(ui: &mut Ui, item: &SampleItem, note: &mut String) -> Option<Step> {
+    let facts = [Some(Class::title_of(&item.class)), item.number.clone(), item.date.clone(), Some(total(item))];
+    frames::two_lines(ui, &name(item), &facts.into_iter().flatten().collect::<Vec<_>>().join("  ·  "));
+    let input = widgets::text_input(ui, "Note", "Note for the workpaper", note, ui.available_width());
+    let mut step = input.lost_focus().then_some(Step::SaveNote);
+    ui.horizontal(|ui| {
+        if Button::new("Tick").icon(Icon::Check).trailing("T").primary().clicked(ui) || pressed(ui, Key::T) {
+            step = Some(Step::Mark(Mark::Ticked));
+        }
+        if Button::new("Exception").icon(Icon::Flag).trailing("X").clicked(ui) || pressed(ui, Key::X) {
+            step = Some(Step::Mark(Mark::Exception));
+        }
+        if item.mark != Mark::Open && Button::new("Clear the mark").quiet().clicked(ui) {
+            step = Some(Step::Mark(Mark::Open));
+        }
+    });
+    step
+}
+
+fn list(ui: &mut Ui, items: &[SampleItem], current: usize, scrolls: bool) -> Option<Step> {
+    const ROW: f32 = CONTROL_HEIGHT + 4.0;
+    let palette = theme::palette(ui);
+    let keyed = isize::from(pressed(ui, Key::ArrowDown)) - isize::from(pressed(ui, Key::ArrowUp));
+    let mut chosen = (keyed != 0).then(|| current.saturating_add_signed(keyed).min(items.len() - 1));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, items.len(), |ui, visible| {
+        if scrolls {
+            let start = ui.cursor().min + vec2(0.0, (current as f32 - visible.start as f32) * ROW);
+            ui.scroll_to_rect(egui::Rect::from_min_size(start, vec2(1.0, ROW)), None);
+        }
+        for (position, item) in visible.clone().zip(&items[visible]) {
+            let (tint, sign, state) = match item.mark {
+                Mark::Open => (palette.neutral, Icon::CircleDashed, "Not tested"),
+                Mark::Ticked => (palette.good, Icon::CircleCheck, "Ticked"),
+                Mark::Exception => (palette.bad, Icon::Flag, "Exception"),
+            };
+            let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+            response.widget_info(|| {
+                WidgetInfo::selected(
+                    Role::ListBoxOption,
+                    true,
+                    position == current,
+                    format!("{state}: {}, {}", name(item), total(item)),
+                )
+            });
+            if position == current || response.hovered() {
+                ui.painter().rect_filled(
+                    rect,
+                    0,
+                    if position == current { palette.accent.wash } else { palette.hover },
+                );
+            }
+            let inner = rect.shrink2(vec2(16.0, 0.0));
+            widgets::paint_icon(ui, inner.left_center() + vec2(7.0, 0.0), sign, 15.0, tint.ink);
+            let amount = widgets::paint_line(ui, inner, Align::Max, &total(item), theme::regular(BODY), palette.weak);
+            let room = inner.with_min_x(inner.left() + 24.0).with_max_x(amount.left() - 12.0);
+            widgets::paint_line(ui, room, Align::Min, &name(item), theme::regular(BODY), palette.text);
+            chosen = chosen.or(response.clicked().then_some(position));
+        }
+    });
+    chosen.map(Step::GoTo)
+}

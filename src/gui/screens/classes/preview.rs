@@ -1,0 +1,109 @@
+//! What a draft class would read from the document in view and from others like it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use indexmap::IndexSet;
+use lucide_icons::Icon;
+
+use crate::gui::screens::grid::{Remark, Results};
+use crate::model::audit::{DataTable, Heading};
+use crate::model::review::{Cancel, Filter, Sort};
+use crate::model::{Class, DocumentId, FieldKind, Place};
+use crate::workspace::Workspace;
+use crate::workspace::classes::Preview;
+
+const MOST_DOCUMENTS: usize = 20;
+
+pub struct Trial {
+    pub results: Results,
+    /// How many of them Vouch would sort into the class by itself.
+    pub recognised: usize,
+    /// Where the values of each document were found.
+    pub sources: Vec<(DocumentId, Place)>,
+}
+
+/// The documents most likely to be of this class, `first` first: those that are, those that print one of its
+/// labels, and those of no class.
+pub fn likely_documents(workspace: &Workspace, class: &Class, first: Option<DocumentId>) -> Result<Vec<DocumentId>> {
+    let newest = |class: &str| {
+        let filter = Filter { class: Some(class.to_owned()), ..Filter::default() };
+        anyhow::Ok(workspace.list(&filter, &Sort::default())?.into_iter().rev().take(MOST_DOCUMENTS))
+    };
+    let mut ids = IndexSet::<DocumentId>::from_iter(first);
+    if !class.name.is_empty() {
+        ids.extend(newest(&class.name)?);
+    }
+    if !class.is_built_in() {
+        let labels = class
+            .fields
+            .iter()
+            .filter(|field| !field.manual)
+            .take(2)
+            .map(|field| field.labels.first().cloned().unwrap_or(field.title()));
+        ids.extend(
+            workspace
+                .search(&labels.collect::<Vec<_>>().join(" "), MOST_DOCUMENTS)?
+                .hits
+                .iter()
+                .map(|hit| hit.document),
+        );
+        ids.extend(newest(Class::OTHER)?);
+    }
+    let rows = workspace.rows(&Vec::from_iter(ids))?.into_iter().filter(|row| row.error.is_none());
+    Ok(rows.map(|row| row.id).take(MOST_DOCUMENTS).collect())
+}
+
+pub fn try_out(workspace: &Workspace, class: &Class, first: Option<DocumentId>) -> Result<Trial> {
+    let previews = workspace.preview_class(class, &likely_documents(workspace, class, first)?, &Cancel::default())?;
+    let mut headings = Heading::list(&[("document_id", FieldKind::Number), ("source_file", FieldKind::Text)]);
+    let first_field = headings.len();
+    headings.extend(class.fields.iter().map(|field| Heading::new(&field.name, field.kind)));
+    if !class.columns.is_empty() {
+        headings.push(Heading::new("line_items", FieldKind::Number));
+        headings.extend(class.columns.iter().map(|column| Heading::new(format!("first_{}", column.name), column.kind)));
+    }
+    let row = |Preview { row, record, .. }: &Preview| {
+        let mut cells = vec![Some(row.id.to_string()), Some(row.source.file_name().to_owned())];
+        cells.extend(class.fields.iter().map(|field| record.value(&field.name).map(str::to_owned)));
+        cells.extend((!class.columns.is_empty()).then(|| Some(record.line_items.len().to_string())));
+        cells.extend(
+            class.columns.iter().map(|column| Some(record.line_items.first()?.value(&column.name)?.to_owned())),
+        );
+        cells
+    };
+    let doubtful = |Preview { record, recognised, .. }: &Preview| {
+        let in_doubt = |name: &str| *recognised && record.fields.get(name).is_some_and(|field| field.needs_review);
+        (first_field..)
+            .zip(&class.fields)
+            .filter(|(_, field)| in_doubt(&field.name))
+            .map(|(column, _)| column)
+            .collect()
+    };
+    let remark = |preview: &Preview| -> Remark {
+        match preview.recognised {
+            true => |palette| (palette.good, Icon::CircleCheck, "Of this class"),
+            false => |palette| (palette.neutral, Icon::CircleDashed, "Not of this class"),
+        }
+    };
+    let sources = previews.iter().flat_map(|Preview { row, record, .. }| {
+        let cells = record
+            .line_items
+            .iter()
+            .take(200)
+            .flat_map(|item| &item.cells)
+            .filter(|(name, _)| class.column(name).is_some());
+        let fields = record.fields.iter().filter(|(name, _)| class.field(name).is_some());
+        fields.chain(cells).filter_map(|(_, field)| Some((row.id, field.evidence.as_ref()?.place)))
+    });
+    let table = Arc::new(DataTable { name: class.name.clone(), headings, rows: previews.iter().map(row).collect() });
+    Ok(Trial {
+        results: Results {
+            table,
+            remarks: previews.iter().map(remark).collect(),
+            doubtful: previews.iter().map(doubtful).collect(),
+        },
+        recognised: previews.iter().filter(|preview| preview.recognised).count(),
+        sources: sources.collect(),
+    })
+}

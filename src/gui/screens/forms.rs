@@ -1,0 +1,104 @@
+//! The pieces of a form that only these screens need.
+
+use egui::{
+    Align, Context, Layout, Rect, Response, RichText, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
+};
+use lucide_icons::Icon;
+
+use crate::gui::theme::{self, BODY, CONTROL_HEIGHT, GAP};
+use crate::gui::widgets::{self, Answer, Button};
+use crate::model::Class;
+use crate::model::audit::Heading;
+
+const BOX: f32 = 16.0;
+const LABEL_WIDTH: f32 = 120.0;
+
+/// True if it was changed.
+pub fn checkbox(ui: &mut Ui, label: &str, ticked: &mut bool) -> bool {
+    let galley = ui.painter().layout_no_wrap(label.to_owned(), theme::regular(BODY), theme::palette(ui).text);
+    let response = tick(ui, label, ticked, vec2(BOX + GAP + galley.size().x, 24.0));
+    let start = pos2(response.rect.left() + BOX + GAP, response.rect.center().y - galley.size().y / 2.0);
+    ui.painter().galley(start, galley, theme::palette(ui).text);
+    response.clicked()
+}
+
+/// A checkbox whose `name` is not shown.
+pub fn bare_checkbox(ui: &mut Ui, name: &str, ticked: &mut bool) -> bool {
+    tick(ui, name, ticked, vec2(BOX, CONTROL_HEIGHT)).clicked()
+}
+
+fn tick(ui: &mut Ui, name: &str, ticked: &mut bool, size: Vec2) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    *ticked ^= response.clicked();
+    dress_as_checkbox(ui, &response, rect.with_max_x(rect.left() + BOX), || name.to_owned(), *ticked);
+    response
+}
+
+/// Paints a checkbox in the middle of `place`, and tells screen readers that `response` is one.
+pub fn dress_as_checkbox(ui: &Ui, response: &Response, place: Rect, name: impl Fn() -> String, ticked: bool) {
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), ticked, name()));
+    let (palette, square) = (theme::palette(ui), Rect::from_center_size(place.center(), Vec2::splat(BOX)));
+    if ticked {
+        ui.painter().rect_filled(square, 4, palette.accent_fill);
+        widgets::paint_icon(ui, square.center(), Icon::Check, 12.0, palette.on_accent);
+    } else {
+        let outline = if response.hovered() { palette.faint } else { palette.control_border };
+        ui.painter().rect(square, 4, palette.surface, (1.25, outline), StrokeKind::Inside);
+    }
+    if response.has_focus() {
+        ui.painter().rect_stroke(square.expand(1.0), 5, (1.5, palette.accent.ink), StrokeKind::Outside);
+    }
+}
+
+/// A label, and beside it what it names.
+pub fn row<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let row = ui.horizontal(|ui| {
+        ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, CONTROL_HEIGHT), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_width(LABEL_WIDTH);
+            ui.weak(label);
+        });
+        contents(ui)
+    });
+    row.inner
+}
+
+pub fn text_row(ui: &mut Ui, label: &str, hint: &str, text: &mut String) -> Response {
+    row(ui, label, |ui| widgets::text_input(ui, label, hint, text, ui.available_width()))
+}
+
+/// Chooses one of a table's columns, or none. True if it was changed.
+pub fn column_select(ui: &mut Ui, name: &str, chosen: &mut Option<String>, headings: &[Heading]) -> bool {
+    let columns = headings.iter().map(|heading| (Some(heading.name.clone()), Class::title_of(&heading.name)));
+    widgets::select(ui, name, chosen, [(None, "None".to_owned())].into_iter().chain(columns))
+}
+
+/// Why what was typed is not taken.
+pub fn refusal(ui: &mut Ui, message: &str) {
+    ui.add(egui::Label::new(RichText::new(message).small().color(theme::palette(ui).bad.ink)).wrap());
+}
+
+/// `None` if nothing but spaces was typed.
+pub fn filled(text: &str) -> Option<String> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+}
+
+/// Several values in one input. Semicolons part them, since names hold commas.
+pub fn listed(text: &str) -> Vec<String> {
+    text.split(';').filter_map(filled).collect()
+}
+
+pub fn list_text(values: &[String]) -> String {
+    values.join("; ")
+}
+
+/// Asks while `asking` holds. True once, if the person goes ahead.
+pub fn confirmed(ctx: &Context, asking: &mut bool, question: &str, consequence: &str, verb: &str) -> bool {
+    let answer = asking.then(|| {
+        widgets::dialog(ctx, question, 400.0, |ui| {
+            ui.weak(consequence);
+            widgets::dialog_buttons(ui, Button::new(verb).danger())
+        })
+    });
+    *asking = answer == Some(None);
+    answer == Some(Some(Answer::Confirm))
+}

@@ -1,0 +1,231 @@
+//! A table of any length: draws the rows in view, under headings that stay, with a cursor and a selection.
+
+mod keys;
+mod paint;
+mod results;
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use egui::{Id, Rect, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
+use lucide_icons::Icon;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use self::results::{Remark, Results, ResultsGrid};
+use crate::gui::theme::{self, Tint};
+use crate::gui::wording;
+use crate::model::audit::Heading;
+use crate::model::review::Sort;
+use crate::model::{Class, DocumentId};
+
+const ROW_HEIGHT: f32 = 32.0;
+/// The checkbox and the sign of each row, which stay at the left.
+const GUTTER: f32 = 64.0;
+const CELL_INSET: f32 = 10.0;
+const NARROWEST: f32 = 56.0;
+const WIDEST_FIT: f32 = 280.0;
+
+/// Says in colour, icon and words what state a row is in.
+pub type Sign = (Tint, Icon, &'static str);
+
+pub trait Rows {
+    /// Stays with a row when the order changes.
+    type Key: Copy + Eq + Hash;
+
+    fn headings(&self) -> &[Heading];
+    fn count(&self) -> usize;
+    /// `None` for the heading of a group.
+    fn key(&self, row: usize) -> Option<Self::Key>;
+    fn line(&self, ui: &Ui, row: usize) -> Line<'_>;
+}
+
+pub enum Line<'a> {
+    Loading,
+    Group { title: String, detail: String, folded: bool },
+    Values(Values<'a>),
+}
+
+#[derive(Default)]
+pub struct Values<'a> {
+    pub values: &'a [Option<String>],
+    pub sign: Option<Sign>,
+    /// Opened by a click on the sign.
+    pub document: Option<DocumentId>,
+    /// By position.
+    pub doubtful: &'a [usize],
+    pub edited: &'a [usize],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cursor {
+    pub row: usize,
+    pub column: usize,
+}
+
+pub enum Action {
+    Heading(usize),
+    /// Enter or a double click on a cell, or a click on a group.
+    Activate(Cursor),
+    Type(Cursor, String),
+    Open(DocumentId),
+    CopySelection,
+}
+
+pub struct Grid<K> {
+    pub cursor: Cursor,
+    pub selection: FxHashSet<K>,
+    /// Goes up whenever the selection changes.
+    pub selections: u64,
+    /// The rows that were drawn.
+    pub visible: Range<usize>,
+    /// Where the cursor's cell was drawn.
+    pub cursor_rect: Option<Rect>,
+    /// Names and values appear as SQL knows them.
+    pub verbatim: bool,
+    pub wants_keyboard: bool,
+    /// By heading. Those that are missing are fitted to the rows in view.
+    widths: FxHashMap<String, f32>,
+    /// The row from which Shift extends the selection.
+    anchor: usize,
+    offset: Vec2,
+    follows_cursor: bool,
+}
+
+impl<K> Default for Grid<K> {
+    fn default() -> Self {
+        Self {
+            cursor: Cursor::default(),
+            selection: FxHashSet::default(),
+            selections: 0,
+            visible: 0..0,
+            cursor_rect: None,
+            verbatim: false,
+            wants_keyboard: false,
+            widths: FxHashMap::default(),
+            anchor: 0,
+            offset: Vec2::ZERO,
+            follows_cursor: false,
+        }
+    }
+}
+
+impl<K: Copy + Eq + Hash> Grid<K> {
+    /// Fills the rest of `ui`.
+    pub fn show(&mut self, ui: &mut Ui, name: &str, rows: &impl Rows<Key = K>, sort: Option<&Sort>) -> Option<Action> {
+        let room = ui.available_rect_before_wrap();
+        ui.painter().rect_filled(room, 0, theme::palette(ui).surface);
+        let whole = ui.interact(room, Id::unique(("grid", name)), Sense::focusable_noninteractive());
+        whole.widget_info(|| WidgetInfo::labeled(Role::Grid, true, name));
+        let pressed = if whole.has_focus() { self.obey_keys(ui, whole.id, rows) } else { None };
+        self.cursor.row = self.cursor.row.min(rows.count().saturating_sub(1));
+        self.cursor.column = self.cursor.column.min(rows.headings().len().saturating_sub(1));
+
+        let edges = self.edges(ui, rows);
+        let size = vec2(edges[edges.len() - 1] + CELL_INSET, (rows.count() + 1) as f32 * ROW_HEIGHT + CELL_INSET);
+        if std::mem::take(&mut self.follows_cursor) {
+            self.scroll_to_cursor(&edges, room.size());
+        }
+        self.offset = self.offset.min(size - room.size()).max(Vec2::ZERO);
+        let area = ScrollArea::both().id_salt(name).auto_shrink(false).scroll_offset(self.offset);
+        let shown = area.show_viewport(ui, |ui, viewport| {
+            ui.set_min_size(size);
+            let sheet = paint::Sheet { room, offset: viewport.min.to_vec2(), edges: &edges, id: whole.id };
+            self.paint(ui, &sheet, rows, sort, whole.has_focus())
+        });
+        self.offset = shown.state.clamped_offset();
+        if std::mem::take(&mut self.wants_keyboard) {
+            whole.request_focus();
+        }
+        pressed.or(shown.inner)
+    }
+
+    pub fn move_cursor(&mut self, down: isize, right: isize) {
+        let Cursor { row, column } = self.cursor;
+        self.cursor = Cursor { row: row.saturating_add_signed(down), column: column.saturating_add_signed(right) };
+        self.follows_cursor = true;
+    }
+
+    /// For other rows under the same headings.
+    pub fn rewind(&mut self) {
+        (self.cursor.row, self.anchor, self.offset.y) = (0, 0, 0.0);
+    }
+
+    pub fn clear_selection(&mut self) {
+        self.selection.clear();
+        self.selections += 1;
+    }
+
+    fn select_rows(&mut self, rows: &impl Rows<Key = K>, from: usize, to: usize, selected: bool) {
+        let range = from.min(to)..(from.max(to).saturating_add(1)).min(rows.count());
+        for key in range.filter_map(|row| rows.key(row)) {
+            _ = if selected { self.selection.insert(key) } else { self.selection.remove(&key) };
+        }
+        self.selections += 1;
+    }
+
+    /// Ticks a row or takes its tick away; `extend` does the same to all since the last one.
+    fn toggle(&mut self, rows: &impl Rows<Key = K>, row: usize, extend: bool) {
+        let selected = rows.key(row).is_some_and(|key| !self.selection.contains(&key));
+        self.select_rows(rows, if extend { self.anchor } else { row }, row, selected);
+        self.anchor = row;
+    }
+
+    fn scroll_to_cursor(&mut self, edges: &[f32], room: Vec2) {
+        let Cursor { row, column } = self.cursor;
+        let start = vec2(edges[column] - GUTTER, row as f32 * ROW_HEIGHT);
+        let end = vec2(*edges.get(column + 1).unwrap_or(&GUTTER), (row + 2) as f32 * ROW_HEIGHT);
+        self.offset = self.offset.max(end + Vec2::splat(CELL_INSET) - room).min(start);
+    }
+
+    /// The left edge of each column, and the right one of the last.
+    fn edges(&mut self, ui: &Ui, rows: &impl Rows<Key = K>) -> Vec<f32> {
+        const ROWS_FITTED: usize = 40;
+        const SORT_SIGN: f32 = 16.0;
+        let measure = |text: String| {
+            let text = text.chars().take(80).collect();
+            ui.painter().layout_no_wrap(text, theme::regular(theme::BODY), theme::palette(ui).text).size().x
+        };
+        let mut edges = vec![GUTTER];
+        for (column, heading) in rows.headings().iter().enumerate() {
+            let width = self.widths.get(&heading.name).copied().unwrap_or_else(|| {
+                let (mut widest, mut loaded) = (measure(self.title(heading)) + SORT_SIGN / 2.0, false);
+                for row in (self.visible.start..rows.count()).take(ROWS_FITTED) {
+                    if let Line::Values(Values { values, .. }) = rows.line(ui, row) {
+                        widest = widest.max(measure(self.shown(heading, &values[column])) + SORT_SIGN / 2.0);
+                        loaded = true;
+                    }
+                }
+                let width = (widest + 2.0 * CELL_INSET).ceil().clamp(NARROWEST, WIDEST_FIT);
+                self.widths.extend(loaded.then(|| (heading.name.clone(), width)));
+                width
+            });
+            edges.push(edges[column] + width);
+        }
+        edges
+    }
+
+    fn title(&self, heading: &Heading) -> String {
+        match heading.name.as_str() {
+            name if self.verbatim => name.to_owned(),
+            "document_id" => "ID".to_owned(),
+            name => Class::title_of(name),
+        }
+    }
+
+    fn shown(&self, heading: &Heading, value: &Option<String>) -> String {
+        match value {
+            Some(value) if self.verbatim => wording::value(heading.kind, value),
+            Some(value) => shown_value(heading, value),
+            None => String::new(),
+        }
+    }
+}
+
+/// A stored value as people read it, Vouch's own names included.
+pub fn shown_value(heading: &Heading, value: &str) -> String {
+    match heading.name.as_str() {
+        "review_status" | "class" => Class::title_of(value),
+        "approved_at" | "marked_at" => wording::moment(value),
+        _ => wording::value(heading.kind, value),
+    }
+}

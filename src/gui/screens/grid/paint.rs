@@ -1,0 +1,249 @@
+//! Draws a grid's headings and rows, and answers the pointer.
+
+use std::hash::Hash;
+
+use egui::{
+    Align, CursorIcon, Id, Rangef, Rect, Response, Role, Sense, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
+};
+use lucide_icons::Icon;
+
+use super::{Action, CELL_INSET, Cursor, GUTTER, Grid, Line, NARROWEST, ROW_HEIGHT, Rows, Values};
+use crate::gui::screens::forms::dress_as_checkbox;
+use crate::gui::theme::{self, BODY, SMALL};
+use crate::gui::widgets::{paint_icon, paint_line};
+use crate::model::audit::Heading;
+use crate::model::review::Sort;
+
+const CHECKBOX_WIDTH: f32 = 36.0;
+
+/// Where a grid lies on the screen in this frame.
+pub(super) struct Sheet<'a> {
+    pub room: Rect,
+    pub offset: Vec2,
+    pub edges: &'a [f32],
+    pub id: Id,
+}
+
+impl Sheet<'_> {
+    fn row(&self, row: usize) -> Rect {
+        // Single precision would make the rows jitter far down a long table.
+        let top = ((row + 1) as f64 * f64::from(ROW_HEIGHT) - f64::from(self.offset.y)).round() as f32;
+        Rect::from_min_size(self.room.min + vec2(0.0, top), vec2(self.room.width(), ROW_HEIGHT))
+    }
+
+    /// The columns in view, each with its cell in `row`.
+    fn cells(&self, row: Rect) -> impl Iterator<Item = (usize, Rect)> {
+        let left = self.room.left() - self.offset.x.round();
+        let cell = move |pair: &[f32]| Rect::from_x_y_ranges(left + pair[0]..=left + pair[1], row.y_range());
+        let in_view = Rangef::new(self.room.left() + GUTTER, self.room.right());
+        self.edges.windows(2).map(cell).enumerate().filter(move |(_, cell)| cell.x_range().intersects(in_view))
+    }
+}
+
+fn clipped(ui: &mut Ui, to: Rect) -> Ui {
+    let mut child = ui.new_child(UiBuilder::new().max_rect(to));
+    child.shrink_clip_rect(to);
+    child
+}
+
+fn alignment(heading: &Heading) -> Align {
+    if heading.kind.is_numeric() { Align::Max } else { Align::Min }
+}
+
+fn checkbox_place(row: Rect) -> Rect {
+    row.with_min_x(row.left() + CELL_INSET).with_max_x(row.left() + CHECKBOX_WIDTH)
+}
+
+impl<K: Copy + Eq + Hash> Grid<K> {
+    pub(super) fn paint(
+        &mut self,
+        ui: &mut Ui,
+        sheet: &Sheet,
+        rows: &impl Rows<Key = K>,
+        sort: Option<&Sort>,
+        has_keyboard: bool,
+    ) -> Option<Action> {
+        let (head, body) = sheet.room.split_top_bottom_at_y(sheet.room.top() + ROW_HEIGHT);
+        let row_at = |y: f32| ((y / ROW_HEIGHT) as usize).min(rows.count());
+        self.visible = row_at(sheet.offset.y)..row_at(sheet.offset.y + sheet.room.height());
+        self.cursor_rect = None;
+        let palette = theme::palette(ui);
+        let (whole_rows, cells) = (clipped(ui, body), clipped(ui, body.with_min_x(body.left() + GUTTER)));
+        let mut action = None;
+        for row in self.visible.clone() {
+            let rect = sheet.row(row);
+            let selected = rows.key(row).is_some_and(|key| self.selection.contains(&key));
+            if selected || row == self.cursor.row || whole_rows.rect_contains_pointer(rect) {
+                whole_rows.painter().rect_filled(rect, 0, if selected { palette.accent.wash } else { palette.canvas });
+            }
+            let done = match rows.line(ui, row) {
+                Line::Loading => None,
+                Line::Group { title, detail, folded } => {
+                    let heading = group(&whole_rows, sheet.id.with(("group", row)), rect, [&title, &detail], folded);
+                    heading.clicked().then_some(Action::Activate(Cursor { row, column: 0 }))
+                }
+                Line::Values(values) => {
+                    let opened = self.gutter(&whole_rows, sheet, rows, row, &values, selected);
+                    opened.or(self.cells(&cells, sheet, rows, row, &values))
+                }
+            };
+            whole_rows.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, palette.border));
+            action = action.or(done);
+        }
+        if let Some(rect) = self.cursor_rect.filter(|_| has_keyboard) {
+            cells.painter().rect_stroke(rect, 3, (1.5, palette.accent.ink), StrokeKind::Inside);
+        }
+        if sheet.offset.x > 0.0 {
+            ui.painter().vline(body.left() + GUTTER, body.y_range(), (1.0, palette.control_border));
+        }
+        self.headings(ui, sheet, head, rows, sort).or(action)
+    }
+
+    fn headings(
+        &mut self,
+        ui: &mut Ui,
+        sheet: &Sheet,
+        head: Rect,
+        rows: &impl Rows<Key = K>,
+        sort: Option<&Sort>,
+    ) -> Option<Action> {
+        let palette = theme::palette(ui);
+        ui.painter().rect_filled(head, 0, palette.canvas);
+        ui.painter().hline(head.x_range(), head.bottom() - 0.5, (1.0, palette.control_border));
+        let any = !self.selection.is_empty();
+        let all = ui.interact(checkbox_place(head), sheet.id.with("all"), Sense::CLICK);
+        dress_as_checkbox(ui, &all, all.rect, || "Select all rows".to_owned(), any);
+        match all.clicked() {
+            true if any => self.clear_selection(),
+            true => self.select_rows(rows, 0, rows.count(), true),
+            false => {}
+        }
+        self.wants_keyboard |= all.clicked();
+
+        let ui = clipped(ui, head.with_min_x(head.left() + GUTTER));
+        let mut action = None;
+        for (column, cell) in sheet.cells(head) {
+            let heading = &rows.headings()[column];
+            let title = self.title(heading);
+            let sense = if sort.is_some() { Sense::CLICK } else { Sense::hover() };
+            let response = ui.interact(cell.shrink2(vec2(4.0, 0.0)), sheet.id.with(("heading", column)), sense);
+            response.widget_info(|| WidgetInfo::labeled(Role::ColumnHeader, true, &title));
+            let sorted = sort.filter(|sort| sort.column == heading.name);
+            let ink =
+                if sorted.is_some() || sort.is_some() && response.hovered() { palette.text } else { palette.weak };
+            let text = match sorted {
+                Some(sort) => {
+                    format!("{title} {}", if sort.descending { Icon::ArrowDown } else { Icon::ArrowUp }.unicode())
+                }
+                None => title,
+            };
+            paint_line(
+                &ui,
+                cell.shrink2(vec2(CELL_INSET, 0.0)),
+                alignment(heading),
+                &text,
+                theme::semibold(SMALL),
+                ink,
+            );
+            action = action.or(response.clicked().then_some(Action::Heading(column)));
+
+            let edge = Rect::from_center_size(cell.right_center(), vec2(8.0, ROW_HEIGHT));
+            let handle = ui.interact(edge, sheet.id.with(("edge", column)), Sense::DRAG);
+            ui.painter().vline(cell.right() - 0.5, cell.y_range().shrink(8.0), (1.0, palette.control_border));
+            if let Some(pointer) = handle.on_hover_and_drag_cursor(CursorIcon::ResizeColumn).interact_pointer_pos() {
+                self.widths.insert(heading.name.clone(), (pointer.x - cell.left()).round().max(NARROWEST));
+            }
+        }
+        action
+    }
+
+    fn gutter(
+        &mut self,
+        ui: &Ui,
+        sheet: &Sheet,
+        rows: &impl Rows<Key = K>,
+        row: usize,
+        values: &Values,
+        selected: bool,
+    ) -> Option<Action> {
+        let rect = sheet.row(row);
+        let tick = ui.interact(checkbox_place(rect), sheet.id.with(("tick", row)), Sense::CLICK);
+        dress_as_checkbox(ui, &tick, tick.rect, || format!("Select row {}", row + 1), selected);
+        if tick.clicked() {
+            self.toggle(rows, row, ui.input(|input| input.modifiers.shift));
+            (self.cursor.row, self.wants_keyboard) = (row, true);
+        }
+        let place = rect.with_min_x(rect.left() + CHECKBOX_WIDTH).with_max_x(rect.left() + GUTTER);
+        let palette = theme::palette(ui);
+        let plain = values.document.map(|_| (palette.neutral, Icon::FileText, "Document"));
+        let (tint, icon, state) = values.sign.or(plain)?;
+        let sign = ui.interact(place, sheet.id.with(("sign", row)), Sense::CLICK);
+        let opens = values.document.is_some() && sign.hovered();
+        paint_icon(ui, place.center(), if opens { Icon::ArrowUpRight } else { icon }, 15.0, tint.ink);
+        let (role, label) = match values.document {
+            Some(id) => (Role::Button, format!("{state}: open document {id}")),
+            None => (Role::Label, state.to_owned()),
+        };
+        sign.widget_info(|| WidgetInfo::labeled(role, true, &label));
+        let clicked = sign.on_hover_text(label).clicked();
+        values.document.filter(|_| clicked).map(Action::Open)
+    }
+
+    fn cells(
+        &mut self,
+        ui: &Ui,
+        sheet: &Sheet,
+        rows: &impl Rows<Key = K>,
+        row: usize,
+        values: &Values,
+    ) -> Option<Action> {
+        let palette = theme::palette(ui);
+        let mut action = None;
+        for (column, cell) in sheet.cells(sheet.row(row)) {
+            let (heading, here) = (&rows.headings()[column], Cursor { row, column });
+            let text = self.shown(heading, &values.values[column]);
+            let (doubtful, edited) = (values.doubtful.contains(&column), values.edited.contains(&column));
+            let inner = cell.shrink2(vec2(CELL_INSET, 0.0));
+            if doubtful {
+                ui.painter().rect_filled(cell.shrink2(vec2(2.0, 3.0)), 4, palette.doubt.wash);
+                let line = [inner.left_bottom() - vec2(0.0, 6.0), inner.right_bottom() - vec2(0.0, 6.0)];
+                ui.painter().extend(egui::Shape::dashed_line(&line, (1.0, palette.doubt.ink), 2.0, 2.0));
+            } else if edited {
+                ui.painter().circle_filled(pos2(cell.right() - 5.0, cell.top() + 7.0), 2.0, palette.accent.ink);
+            }
+            let ink = if heading.name.ends_with("_id") && column == 0 { palette.weak } else { palette.text };
+            let written = paint_line(ui, inner, alignment(heading), &text, theme::regular(BODY), ink);
+            let response = ui.interact(cell, sheet.id.with((row, column)), Sense::CLICK);
+            let state = [(doubtful, " (in doubt)"), (edited, " (entered)")].into_iter().find(|(holds, _)| *holds);
+            let label = |grid: &Self| format!("{}: {text}{}", grid.title(heading), state.map_or("", |state| state.1));
+            response.widget_info(|| WidgetInfo::labeled(Role::Cell, true, label(self)));
+            if response.clicked() {
+                if ui.input(|input| input.modifiers.shift) {
+                    self.select_rows(rows, self.cursor.row, row, true);
+                }
+                (self.cursor, self.wants_keyboard) = (here, true);
+            }
+            action = action.or(response.double_clicked().then_some(Action::Activate(here)));
+            if response.hovered() && (state.is_some() || written.width() > inner.width() - CELL_INSET / 2.0) {
+                response.on_hover_text(label(self));
+            }
+            if here == self.cursor {
+                self.cursor_rect = Some(cell);
+            }
+        }
+        action
+    }
+}
+
+fn group(ui: &Ui, id: Id, rect: Rect, [title, detail]: [&str; 2], folded: bool) -> Response {
+    let palette = theme::palette(ui);
+    ui.painter().rect_filled(rect, 0, palette.hover);
+    let arrow = if folded { Icon::ChevronRight } else { Icon::ChevronDown };
+    paint_icon(ui, checkbox_place(rect).center(), arrow, 15.0, palette.weak);
+    let room = rect.with_min_x(rect.left() + CHECKBOX_WIDTH + 6.0).with_max_x(rect.center().x);
+    let written = paint_line(ui, room, Align::Min, title, theme::semibold(BODY), palette.text);
+    paint_line(ui, rect.with_min_x(written.right() + 14.0), Align::Min, detail, theme::regular(BODY), palette.weak);
+    let response = ui.interact(rect, id, Sense::CLICK);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("{title}: {detail}")));
+    response
+}

@@ -1,0 +1,117 @@
+//! A ledger extract against the payables of the current batch.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use crate::gui::jobs::{Lane, Query};
+use crate::gui::screens::grid::{Remark, Results, ResultsGrid};
+use crate::gui::screens::{forms, frames};
+use crate::gui::shell::Shell;
+use crate::gui::widgets::{self, Button};
+use crate::gui::wording;
+use crate::model::Class;
+use crate::model::audit::{LedgerColumns, LedgerMatch, LedgerOutcome, ReferenceTable};
+use crate::model::review::Filter;
+
+/// The matches of every outcome, then those of each, in the order of `LedgerOutcome::ALL`.
+type Lists = Vec<(Option<LedgerOutcome>, Results)>;
+
+pub struct Matching {
+    columns: LedgerColumns,
+    shows_columns: bool,
+    outcome: Option<LedgerOutcome>,
+    lists: Query<(LedgerColumns, Filter), Lists>,
+    grid: ResultsGrid,
+}
+
+fn remark(outcome: LedgerOutcome) -> Remark {
+    match outcome {
+        LedgerOutcome::Matched => |palette| (palette.good, Icon::CircleCheck, LedgerOutcome::Matched.title()),
+        LedgerOutcome::Differing => |palette| (palette.doubt, Icon::CircleAlert, LedgerOutcome::Differing.title()),
+        LedgerOutcome::NoDocument => |palette| (palette.bad, Icon::FileX, LedgerOutcome::NoDocument.title()),
+        LedgerOutcome::NoRow => |palette| (palette.bad, Icon::ListX, LedgerOutcome::NoRow.title()),
+    }
+}
+
+fn lists(matches: &[LedgerMatch]) -> Lists {
+    let list = |outcome: Option<LedgerOutcome>| {
+        let matches = matches.iter().filter(|found| outcome.is_none_or(|outcome| found.outcome == outcome));
+        let remarks = matches.clone().map(|found| remark(found.outcome)).collect();
+        let mut table = LedgerMatch::table(matches);
+        // What differs is read first, so it stands beside the outcome.
+        table.headings[1..].rotate_right(1);
+        table.rows.iter_mut().for_each(|row| row[1..].rotate_right(1));
+        (outcome, Results { table: Arc::new(table), remarks, ..Results::default() })
+    };
+    [None].into_iter().chain(LedgerOutcome::ALL.map(Some)).map(list).collect()
+}
+
+impl Matching {
+    pub fn new(table: &ReferenceTable) -> Self {
+        let (columns, grid) = (table.ledger.clone(), ResultsGrid::default());
+        Self { shows_columns: !columns.suffice(), columns, outcome: None, lists: Query::on(Lane::Long), grid }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell, table: &ReferenceTable) {
+        let (name, asked) = (table.name.clone(), (self.columns.clone(), shell.filter()));
+        self.lists.get(&shell.jobs, asked, move |workspace, (columns, filter)| {
+            Ok(lists(&workspace.match_ledger(&name, columns, filter)?))
+        });
+        frames::top_bar(ui, "matching", |ui| {
+            ui.horizontal_wrapped(|ui| self.outcomes(ui));
+            if self.shows_columns || self.lists.error().is_some() {
+                self.choose_columns(ui, table);
+            }
+        });
+        self.lists.error().inspect(|error| frames::failure(ui, error));
+        let Some((_, results)) = self.lists.value().into_iter().flatten().find(|(outcome, _)| *outcome == self.outcome)
+        else {
+            return;
+        };
+        frames::bottom_bar(ui, "scope", |ui| {
+            let scope =
+                shell.current_batch().map_or("all batches".to_owned(), |batch| format!("the batch {}", batch.name));
+            let about = format!("Against the invoices, credit notes and receipts of {scope}");
+            frames::split_row(ui, |ui| _ = ui.weak(about), |ui| self.grid.buttons(ui, shell, results));
+        });
+        self.grid.show(ui, shell, "Ledger matches", results);
+    }
+
+    fn outcomes(&mut self, ui: &mut Ui) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (outcome, results) in self.lists.value().into_iter().flatten() {
+            let tab =
+                Button::new(outcome.map_or("All", LedgerOutcome::title)).quiet().selected(*outcome == self.outcome);
+            if tab.trailing(wording::number(results.table.rows.len() as u64)).clicked(ui) {
+                (self.outcome, self.grid) = (*outcome, ResultsGrid::default());
+            }
+        }
+        let toggle = Button::new("Columns").icon(Icon::SlidersHorizontal).selected(self.shows_columns);
+        self.shows_columns ^= widgets::from_right(ui, |ui| toggle.clicked(ui));
+    }
+
+    fn choose_columns(&mut self, ui: &mut Ui, table: &ReferenceTable) {
+        let LedgerColumns { number, amount, credit, date, party, currency } = &mut self.columns;
+        let roles = [
+            ("number", number),
+            ("amount", amount),
+            ("credit", credit),
+            ("date", date),
+            ("vendor", party),
+            ("currency", currency),
+        ];
+        egui::ScrollArea::horizontal().show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for (role, column) in roles {
+                    ui.vertical(|ui| {
+                        ui.spacing_mut().item_spacing.y = 2.0;
+                        widgets::section(ui, Class::title_of(role));
+                        forms::column_select(ui, &format!("Column of the {role}"), column, &table.headings);
+                    });
+                }
+            })
+        });
+    }
+}

@@ -1,0 +1,105 @@
+//! Says how a reference table lists suppliers, and offers the near matches.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use crate::gui::jobs::{Lane, Query};
+use crate::gui::screens::{forms, frames};
+use crate::gui::shell::Shell;
+use crate::gui::widgets::Button;
+use crate::gui::wording;
+use crate::model::Class;
+use crate::model::audit::{NearSupplier, ReferenceTable, SupplierColumns};
+
+const MOST_OFFERED: usize = 30;
+
+pub struct Suppliers {
+    near: Query<(), Vec<NearSupplier>>,
+    /// Those confirmed here, which can be taken back.
+    confirmed: Vec<NearSupplier>,
+}
+
+impl Default for Suppliers {
+    fn default() -> Self {
+        Self { near: Query::on(Lane::Long), confirmed: Vec::new() }
+    }
+}
+
+impl Suppliers {
+    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell, table: &ReferenceTable) {
+        frames::column(ui, frames::NARROW, |ui| {
+            if shell.read_only() {
+                ui.disable();
+            }
+            self.near_matches(ui, shell, table);
+            let mut columns = table.suppliers.clone().unwrap_or_default();
+            if choose_columns(ui, table, &mut columns) {
+                let identifies = [&columns.name, &columns.tax_id, &columns.iban].into_iter().any(Option::is_some);
+                let name = table.name.clone();
+                shell.change(move |workspace| workspace.set_supplier_columns(&name, identifies.then_some(columns)));
+            }
+        });
+    }
+
+    fn near_matches(&mut self, ui: &mut Ui, shell: &mut Shell, table: &ReferenceTable) {
+        let near = self.near.get(&shell.jobs, (), |workspace, ()| workspace.near_suppliers());
+        let is_open = |near: &&NearSupplier| {
+            near.table == table.name && !self.confirmed.iter().any(|done| done.vendor == near.vendor)
+        };
+        let open = near.into_iter().flatten().filter(is_open).take(MOST_OFFERED).map(|near| (near.clone(), false));
+        let rows: Vec<_> = self.confirmed.iter().map(|near| (near.clone(), true)).chain(open).collect();
+        if rows.is_empty() {
+            return;
+        }
+        let about = "These vendors are not in the table, but a supplier has nearly their name. None is matched until you say so.";
+        frames::topic(ui, "Near matches", about, |ui| {
+            for (near, is_confirmed) in rows {
+                let NearSupplier { vendor, supplier, documents, .. } = &near;
+                let (verb, button) = match is_confirmed {
+                    true => ("Is", Button::new("Take back").quiet().named(format!("{vendor} is not {supplier}"))),
+                    false => (
+                        "May be",
+                        Button::new("Same supplier").icon(Icon::Link2).named(format!("{vendor} is {supplier}")),
+                    ),
+                };
+                let detail = format!("{verb} {supplier}  ·  {}", wording::count(*documents as u64, "document"));
+                frames::rule(ui);
+                if frames::split_row(ui, |ui| frames::two_lines(ui, vendor, &detail), |ui| button.clicked(ui)) {
+                    self.confirmed.retain(|done| done.vendor != near.vendor);
+                    self.confirmed.extend((!is_confirmed).then(|| near.clone()));
+                    shell.change(move |workspace| {
+                        workspace.accept_supplier(&near.table, &near.vendor, (!is_confirmed).then_some(&near.supplier))
+                    });
+                }
+            }
+        });
+    }
+}
+
+/// True if one was changed.
+fn choose_columns(ui: &mut Ui, table: &ReferenceTable, columns: &mut SupplierColumns) -> bool {
+    let SupplierColumns { name, tax_id, iban, shown } = columns;
+    let mut changed = false;
+    let about = "A document is matched by tax ID, IBAN or name. An account that differs from the table's is flagged.";
+    frames::topic(ui, "How suppliers are recognised", about, |ui| {
+        for (label, column) in [("Name", name), ("Tax ID", tax_id), ("IBAN", iban)] {
+            changed |= forms::row(ui, label, |ui| {
+                forms::column_select(ui, &format!("{label} column"), column, &table.headings)
+            });
+        }
+    });
+    if table.suppliers.is_some() {
+        frames::topic(ui, "Columns to show", "They appear beside each document, in the table and in exports.", |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for heading in &table.headings {
+                let mut ticked = shown.contains(&heading.name);
+                if forms::checkbox(ui, &Class::title_of(&heading.name), &mut ticked) {
+                    shown.retain(|name| *name != heading.name);
+                    shown.extend(ticked.then(|| heading.name.clone()));
+                    changed = true;
+                }
+            }
+        });
+    }
+    changed
+}

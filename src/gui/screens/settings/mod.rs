@@ -1,0 +1,69 @@
+//! The settings of the store and of the window.
+
+mod company;
+mod files;
+mod language_model;
+mod profiles;
+mod scans;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use super::frames;
+use crate::gui::shell::Shell;
+use crate::gui::top_bar;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Part {
+    #[default]
+    Company,
+    Profiles,
+    Scans,
+    LanguageModel,
+    Files,
+    Appearance,
+}
+
+const PARTS: [(Part, Icon, &str); 6] = [
+    (Part::Company, Icon::Building, "Company and checks"),
+    (Part::Profiles, Icon::GraduationCap, "What Vouch learned"),
+    (Part::Scans, Icon::ScanText, "Scans"),
+    (Part::LanguageModel, Icon::Sparkles, "Language model"),
+    (Part::Files, Icon::HardDrive, "Folder and backup"),
+    (Part::Appearance, Icon::Palette, "Appearance"),
+];
+
+#[derive(Default)]
+pub struct SettingsScreen {
+    part: Part,
+    company: company::Company,
+    profiles: profiles::Profiles,
+    scans: scans::Scans,
+    language_model: language_model::LanguageModel,
+    files: files::Files,
+}
+
+impl SettingsScreen {
+    pub fn show_scans(&mut self) {
+        self.part = Part::Scans;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        frames::side_list(ui, "Settings", |ui| frames::parts(ui, &mut self.part, &PARTS));
+        frames::column(ui, frames::NARROW, |ui| {
+            if shell.read_only() && !matches!(self.part, Part::Profiles | Part::Files | Part::Appearance) {
+                ui.disable();
+            }
+            match self.part {
+                Part::Company => self.company.show(ui, shell),
+                Part::Profiles => self.profiles.show(ui, shell),
+                Part::Scans => self.scans.show(ui, shell),
+                Part::LanguageModel => self.language_model.show(ui, shell),
+                Part::Files => self.files.show(ui, shell),
+                Part::Appearance => {
+                    frames::topic(ui, "Appearance", "For this computer, whatever the store.", top_bar::appearance)
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,170 @@
+//! What can be done to many documents of the table at once.
+
+use egui::{Context, Id, Ui};
+use lucide_icons::Icon;
+
+use super::listing::{Listing, Tally};
+use crate::gui::screens::forms;
+use crate::gui::shell::{Route, Shell};
+use crate::gui::widgets::{self, Answer, Button};
+use crate::gui::{theme, wording};
+use crate::model::review::{Edit, Filter, Status, Target};
+use crate::model::{DocumentId, FieldSpec};
+use crate::workspace::export::view::TableKind;
+
+enum Question {
+    Reject,
+    /// Typed-only fields come first.
+    Fill {
+        fields: Vec<FieldSpec>,
+        chosen: usize,
+        approved: u64,
+    },
+}
+
+struct Asking {
+    question: Question,
+    documents: Vec<DocumentId>,
+    text: String,
+}
+
+#[derive(Default)]
+pub struct Bulk(Option<Asking>);
+
+fn counted(documents: &[DocumentId]) -> String {
+    wording::count(documents.len() as u64, "document")
+}
+
+/// The button that approves the `ready` documents of a filter in bulk.
+pub fn approve_ready(
+    ui: &mut Ui,
+    shell: &mut Shell,
+    label: &str,
+    ready: u64,
+    leads: bool,
+    filter: impl FnOnce(&Shell) -> Filter,
+) {
+    let button = Button::new(label).icon(Icon::CheckCheck).trailing(wording::number(ready));
+    let button = if leads && ready > 0 { button.primary() } else { button }.enabled(ready > 0 && !shell.read_only());
+    if button.show(ui).on_hover_text("Recorded as a bulk approval, from which Vouch learns nothing.").clicked() {
+        let filter = filter(shell);
+        shell.change_and_tell(move |workspace| {
+            Ok(format!("Approved {}.", wording::count(workspace.approve_ready(&filter)? as u64, "document")))
+        });
+    }
+}
+
+impl Tally {
+    /// Takes only the documents that are shown, whatever an import adds meanwhile.
+    pub fn approve_ready(&self, ui: &mut Ui, shell: &mut Shell, label: &str, leads: bool) {
+        let filter = |_: &Shell| Filter { ids: Some(self.ids(|status| status == Status::Ready)), ..Filter::default() };
+        approve_ready(ui, shell, label, self.counts.of(Status::Ready), leads, filter);
+    }
+}
+
+impl Bulk {
+    pub fn buttons(&mut self, ui: &mut Ui, shell: &mut Shell, listing: &Listing) {
+        let (selected, class) = (&listing.selected, &listing.view.class);
+        if Button::new("Export selection").icon(Icon::Download).clicked(ui) {
+            shell.go(Route::Export(Filter { ids: Some(selected.ids(|_| true)), ..shell.filter() }));
+        }
+        // A line's tick does not say that its whole document is meant.
+        if shell.read_only() || matches!(listing.view.kind, TableKind::Lines(_)) {
+            return;
+        }
+        ui.add_space(theme::GAP);
+        let mut ask = |question, documents| self.0 = Some(Asking { question, documents, text: String::new() });
+        let fillable = listing.view.kind != TableKind::Payables && !class.fields.is_empty();
+        if fillable && Button::new("Fill a field").icon(Icon::PenLine).clicked(ui) {
+            let mut fields = class.fields.clone();
+            fields.sort_by_key(|field| !field.manual);
+            let approved = selected.counts.of(Status::Approved);
+            ask(Question::Fill { fields, chosen: 0, approved }, selected.ids(|_| true));
+        }
+        change_class(ui, shell, selected);
+        selected.approve_ready(ui, shell, "Approve ready", false);
+        let rejected = selected.counts.of(Status::Rejected);
+        if Button::new("Reject").icon(Icon::Ban).enabled(rejected < selected.counts.total()).clicked(ui) {
+            ask(Question::Reject, selected.ids(|status| status != Status::Rejected));
+        }
+        let decided = rejected + selected.counts.of(Status::Approved);
+        if Button::new("Reopen").icon(Icon::RotateCcw).enabled(decided > 0).clicked(ui) {
+            let ids = selected.ids(|status| !status.is_open());
+            shell.change_and_tell(move |workspace| {
+                workspace.reopen(&ids, None).map(|()| format!("Reopened {}.", counted(&ids)))
+            });
+        }
+    }
+
+    pub fn dialog(&mut self, ctx: &Context, shell: &mut Shell) {
+        let Some(Asking { question, documents, text }) = &mut self.0 else { return };
+        let answer = match question {
+            Question::Reject => widgets::dialog(ctx, &format!("Reject {}", counted(documents)), 420.0, |ui| {
+                ui.weak("They stay in the store, and are left out of tables and sums.");
+                let reason = widgets::text_input(ui, "Reason", "Why they are rejected", text, f32::INFINITY);
+                let entered = widgets::entered(&reason).then_some(Answer::Confirm);
+                widgets::focus_if_free(&reason);
+                widgets::dialog_buttons(ui, Button::new("Reject them").danger()).or(entered)
+            }),
+            Question::Fill { fields, chosen, approved } => {
+                let title = format!("Fill a field of {}", counted(documents));
+                widgets::dialog(ctx, &title, 420.0, |ui| fill_form(ui, fields, chosen, text, *approved))
+            }
+        };
+        let asked = self.0.take_if(|_| answer.is_some()).filter(|_| answer == Some(Answer::Confirm));
+        let Some(Asking { question, documents, text }) = asked else { return };
+        shell.change_and_tell(move |workspace| match question {
+            Question::Reject => {
+                workspace.reject(&documents, forms::filled(&text).as_deref())?;
+                Ok(format!("Rejected {}.", counted(&documents)))
+            }
+            Question::Fill { fields, chosen, .. } => {
+                workspace.edit_all(&documents, &[Edit::Type(Target::Field(fields[chosen].name.clone()), text)])?;
+                Ok(format!("Set {} of {}.", fields[chosen].title(), counted(&documents)))
+            }
+        });
+    }
+}
+
+fn change_class(ui: &mut Ui, shell: &mut Shell, selected: &Tally) {
+    Button::new("Change class").icon(Icon::Tag).menu(ui, |ui| {
+        for class in shell.classes().iter() {
+            if Button::new(class.title()).menu_item().clicked(ui) {
+                let (ids, edit, title) = (selected.ids(|_| true), Edit::Class(class.name.clone()), class.title());
+                shell.change_and_tell(move |workspace| {
+                    workspace.edit_all(&ids, &[edit]).map(|()| format!("Moved {} to {title}.", counted(&ids)))
+                });
+            }
+        }
+    });
+}
+
+fn fill_form(
+    ui: &mut Ui,
+    fields: &[FieldSpec],
+    chosen: &mut usize,
+    text: &mut String,
+    approved: u64,
+) -> Option<Answer> {
+    forms::row(ui, "Field", |ui| widgets::select(ui, "Field", chosen, fields.iter().map(FieldSpec::title).enumerate()));
+    let spec = &fields[*chosen];
+    let (is_empty, mut entered) = (text.trim().is_empty(), false);
+    let refusal = forms::row(ui, "Value", |ui| {
+        if !spec.choices.is_empty() {
+            let choices = spec.choices.iter().map(|choice| (choice.clone(), choice.as_str()));
+            widgets::select(ui, "Value", text, [(String::new(), "Empty")].into_iter().chain(choices));
+            return crate::workspace::typed(spec, text).err();
+        }
+        let typed = widgets::value_input(ui, Id::unique("bulk value"), "Value", spec, text);
+        entered = widgets::entered(&typed.response);
+        widgets::focus_if_free(&typed.response);
+        typed.value.err()
+    });
+    refusal.as_ref().inspect(|refusal| forms::refusal(ui, refusal));
+    if approved > 0 {
+        let warning = format!("A changed value withdraws an approval, and {approved} of these have one.");
+        widgets::notice(ui, theme::palette(ui).doubt, Icon::Info, &warning, |_| ());
+    }
+    let confirm = Button::new(if is_empty { "Empty the field" } else { "Fill" }).primary().enabled(refusal.is_none());
+    widgets::dialog_buttons(ui, confirm).or((entered && refusal.is_none() && !is_empty).then_some(Answer::Confirm))
+}

@@ -1,0 +1,130 @@
+//! Edits one cell of the table in place.
+
+use egui::{Area, Frame, Id, Key, Modifiers, Order, Rect, Ui, UiBuilder, vec2};
+
+use super::listing::Listing;
+use crate::gui::screens::forms;
+use crate::gui::screens::grid::{Cursor, Grid, Rows};
+use crate::gui::shell::Shell;
+use crate::gui::widgets::{self, Button};
+use crate::model::FieldSpec;
+use crate::model::review::{Edit, Target};
+use crate::workspace::{self, export::view::RowKey};
+
+const NARROWEST: f32 = 150.0;
+
+pub struct CellEditor {
+    key: RowKey,
+    cursor: Cursor,
+    spec: FieldSpec,
+    target: Target,
+    stored: Option<String>,
+    text: String,
+    /// Where its cell was last drawn; `None` before the first frame.
+    place: Option<Rect>,
+}
+
+impl CellEditor {
+    /// Starts with what was `typed` on the cell, or else with its value.
+    pub fn new(
+        key: RowKey,
+        cursor: Cursor,
+        spec: FieldSpec,
+        target: Target,
+        stored: Option<String>,
+        typed: Option<String>,
+    ) -> Self {
+        let text = typed.or(stored.clone()).unwrap_or_default();
+        Self { key, cursor, spec, target, stored, text, place: None }
+    }
+
+    /// False if the text is refused.
+    pub fn save(&self, shell: &mut Shell) -> bool {
+        if self.stored.as_deref().unwrap_or_default() == self.text {
+            return true;
+        }
+        let Ok(value) = workspace::typed(&self.spec, &self.text) else { return false };
+        if value != self.stored {
+            let (id, edit) = (self.key.document, Edit::Type(self.target.clone(), self.text.clone()));
+            shell.change(move |workspace| workspace.edit(id, &[edit]).map(drop));
+        }
+        true
+    }
+
+    /// Once the typing has ended, gives how far down and to the right the cursor goes.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        shell: &mut Shell,
+        grid: &mut Grid<RowKey>,
+        listing: &Listing,
+    ) -> Option<[isize; 2]> {
+        // The grid follows a click elsewhere, which must not move the input.
+        let on_its_cell = grid.cursor == self.cursor && listing.key(self.cursor.row) == Some(self.key);
+        let (id, is_new) = (Id::unique("cell editor"), self.place.is_none());
+        self.place = grid.cursor_rect.filter(|_| on_its_cell).or(self.place);
+        let Some(cell) = self.place else { return (!on_its_cell && self.save(shell)).then_some([0, 0]) };
+        if is_new {
+            let untouched = self.stored.as_ref() == Some(&self.text);
+            egui::text_edit::TextEditState::default().store(ui.ctx(), id);
+            if untouched {
+                widgets::select_all(ui.ctx(), id, &self.text);
+            }
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let keys = [
+            (Modifiers::SHIFT, Key::Tab, [0, -1]),
+            (Modifiers::NONE, Key::Tab, [0, 1]),
+            (Modifiers::SHIFT, Key::Enter, [-1, 0]),
+            (Modifiers::NONE, Key::Enter, [1, 0]),
+        ];
+        let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
+        let mut step = keys.into_iter().find(|&(modifiers, key, _)| pressed(modifiers, key)).map(|(.., step)| step);
+        let dropped = pressed(Modifiers::NONE, Key::Escape);
+
+        let place = Rect::from_min_size(cell.min, vec2(cell.width().max(NARROWEST), cell.height()));
+        let mut inside = ui.new_child(UiBuilder::new().max_rect(place));
+        let typed = widgets::value_input(&mut inside, id, &self.spec.title(), &self.spec, &mut self.text);
+        let refusal = typed.value.err().filter(|_| self.stored.as_ref() != Some(&self.text));
+        let (picked, pointed_at) = self.offer(ui, place, refusal);
+        if picked {
+            step = Some([1, 0]);
+        }
+        let left = !is_new && !pointed_at && step.is_none() && (typed.response.lost_focus() || !on_its_cell);
+        if dropped || (left || step.is_some()) && self.save(shell) {
+            grid.wants_keyboard |= !left || dropped;
+            // Tab would otherwise also move the keyboard to the next button.
+            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+            return Some(step.filter(|_| !dropped).unwrap_or([0, 0]));
+        }
+        if !typed.response.has_focus() {
+            (grid.cursor, grid.wants_keyboard) = (self.cursor, false);
+            typed.response.request_focus();
+        }
+        None
+    }
+
+    /// Shows the field's choices and any refusal under the cell. Gives whether a choice was picked, and whether the
+    /// pointer is on them.
+    fn offer(&mut self, ui: &Ui, cell: Rect, refusal: Option<String>) -> (bool, bool) {
+        if refusal.is_none() && self.spec.choices.is_empty() {
+            return (false, false);
+        }
+        let area = Area::new(Id::unique("cell choices")).order(Order::Foreground);
+        let shown = area.fixed_pos(cell.left_bottom() + vec2(0.0, 4.0)).show(ui.ctx(), |ui| {
+            let offered = Frame::popup(ui.style()).show(ui, |ui| {
+                ui.set_width(240.0);
+                ui.spacing_mut().item_spacing.y = 2.0;
+                refusal.inspect(|refusal| forms::refusal(ui, refusal));
+                let choices = |ui: &mut Ui| {
+                    let clicked = |choice: &&String| Button::new(*choice).menu_item().min_width(240.0).clicked(ui);
+                    self.spec.choices.iter().filter(clicked).last().cloned()
+                };
+                egui::ScrollArea::vertical().max_height(240.0).show(ui, choices).inner
+            });
+            offered.inner
+        });
+        let picked = shown.inner.map(|choice| self.text = choice).is_some();
+        (picked, shown.response.contains_pointer())
+    }
+}

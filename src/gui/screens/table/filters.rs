@@ -1,0 +1,91 @@
+//! Which table is shown, and which of its rows.
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use crate::gui::screens::forms;
+use crate::gui::shell::Shell;
+use crate::gui::widgets::{self, Button};
+use crate::model::review::{Filter, Status};
+use crate::model::{FieldKind, FieldSpec};
+use crate::workspace::{self, export::view::TableKind};
+
+const STATUSES: [(&[Status], bool, &str); 7] = [
+    (&[], false, "All but rejected"),
+    (&[Status::NeedsReview], false, "To review"),
+    (&[Status::Ready], false, "Ready"),
+    (&[Status::Approved], false, "Approved"),
+    (&[Status::Ready, Status::Approved], false, "Ready or approved"),
+    (&[Status::Rejected], false, "Rejected"),
+    (&[], true, "Flagged against another document"),
+];
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Choice {
+    /// `None` for the first class that has documents.
+    pub kind: Option<TableKind>,
+    pub statuses: Vec<Status>,
+    pub flagged: bool,
+    /// These three are as typed.
+    pub party: String,
+    pub from: String,
+    pub to: String,
+}
+
+/// The documents of the batch that have rows in a table.
+pub fn counted(shell: &Shell) -> Filter {
+    Filter { statuses: Status::ALL.into_iter().filter(|&status| status != Status::Failed).collect(), ..shell.filter() }
+}
+
+fn date(text: &str) -> Result<Option<String>, String> {
+    workspace::typed(&FieldSpec { kind: FieldKind::Date, ..FieldSpec::default() }, text)
+}
+
+impl Choice {
+    pub fn of(kind: TableKind) -> Self {
+        Self { kind: Some(kind), ..Self::default() }
+    }
+
+    pub(super) fn filter(&self, shell: &Shell) -> Filter {
+        Filter {
+            class: self.kind.as_ref().and_then(TableKind::class).map(str::to_owned),
+            statuses: self.statuses.clone(),
+            flagged: self.flagged,
+            party: forms::filled(&self.party),
+            from: date(&self.from).ok().flatten(),
+            to: date(&self.to).ok().flatten(),
+            ..shell.filter()
+        }
+    }
+
+    pub(super) fn is_narrowed(&self) -> bool {
+        *self != Self { kind: self.kind.clone(), ..Self::default() }
+    }
+
+    pub(super) fn widen(&mut self) {
+        *self = Self { kind: self.kind.take(), ..Self::default() };
+    }
+
+    /// Gives the reason why a date is not used.
+    pub(super) fn controls(&mut self, ui: &mut Ui) -> Option<String> {
+        let mut status = (self.statuses.clone(), self.flagged);
+        widgets::select(
+            ui,
+            "Status",
+            &mut status,
+            STATUSES.map(|(statuses, flagged, label)| ((statuses.to_vec(), flagged), label)),
+        );
+        (self.statuses, self.flagged) = status;
+        widgets::search_input(ui, "Vendor", &mut self.party, 170.0);
+        let mut refusal = None;
+        for (name, text) in [("From date", &mut self.from), ("To date", &mut self.to)] {
+            let is_typing = widgets::text_input(ui, name, name, text, 104.0).has_focus();
+            refusal = refusal
+                .or(date(text).err().filter(|_| !is_typing).map(|cause| format!("{name} is not used: {cause}.")));
+        }
+        if self.is_narrowed() && Button::new("Clear filters").icon(Icon::X).icon_only().clicked(ui) {
+            self.widen();
+        }
+        refusal
+    }
+}

@@ -1,0 +1,211 @@
+//! A table view as rows of the grid: its groups open or folded, the cells in view, and what is selected.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::Ui;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::gui::jobs::{Jobs, Query};
+use crate::gui::screens::grid::{Grid, Line, Rows, Values, shown_value};
+use crate::gui::{theme, widgets, wording};
+use crate::model::audit::Heading;
+use crate::model::review::{Status, StatusCounts};
+use crate::model::{DocumentId, FieldKind};
+use crate::workspace::export::view::{CurrencySums, Entry, RowKey, TableKind, TableRow, TableView};
+use crate::workspace::shown_amount;
+
+/// Cells are loaded for the blocks of rows in view and one more at either end, so that scrolling rarely waits.
+const BLOCK: usize = 64;
+
+#[derive(Clone, Copy)]
+pub enum Slot {
+    Group(usize),
+    Entry(usize),
+}
+
+/// Some rows of the table, and their documents.
+#[derive(Default)]
+pub struct Tally {
+    pub rows: u64,
+    pub sums: CurrencySums,
+    pub documents: Vec<(DocumentId, Status)>,
+    pub counts: StatusCounts,
+}
+
+impl Tally {
+    fn of<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> Self {
+        let mut tally = Self { sums: entries.clone().collect(), ..Self::default() };
+        let mut seen = FxHashSet::default();
+        for Entry { key, status, .. } in entries {
+            tally.rows += 1;
+            if seen.insert(key.document) {
+                tally.documents.push((key.document, *status));
+                tally.counts.add(*status, 1);
+            }
+        }
+        tally
+    }
+
+    pub fn ids(&self, wanted: impl Fn(Status) -> bool) -> Vec<DocumentId> {
+        self.documents.iter().filter(|(_, status)| wanted(*status)).map(|&(id, _)| id).collect()
+    }
+}
+
+type Cells = (Vec<Heading>, FxHashMap<RowKey, TableRow>);
+
+pub struct Listing {
+    pub view: Arc<TableView>,
+    pub all: Tally,
+    pub selected: Tally,
+    group_by: Option<String>,
+    /// The values of the groups that are folded.
+    folded: FxHashSet<Option<String>>,
+    slots: Vec<Slot>,
+    cells: Query<(Vec<Heading>, Vec<RowKey>), Cells>,
+    cells_fit: bool,
+    /// The change of the grid's selection that `selected` follows.
+    selections: Option<u64>,
+}
+
+impl Listing {
+    pub fn new(view: &Arc<TableView>, group_by: Option<&str>) -> Self {
+        let (selected, folded, slots, cells) = Default::default();
+        let (view, all, group_by) = (view.clone(), Tally::of(view.entries.iter()), group_by.map(str::to_owned));
+        let mut listing =
+            Self { view, all, selected, group_by, folded, slots, cells, cells_fit: false, selections: None };
+        listing.lay_out();
+        listing
+    }
+
+    /// Keeps the cells at hand, so that nothing flickers while they are loaded again.
+    pub fn update(&mut self, view: &Arc<TableView>, group_by: Option<&str>) {
+        if !Arc::ptr_eq(&self.view, view) {
+            let old = std::mem::replace(self, Self::new(view, group_by));
+            self.cells = old.cells;
+            if old.group_by == self.group_by && !old.folded.is_empty() {
+                self.folded = old.folded;
+                self.lay_out();
+            }
+        }
+    }
+
+    fn lay_out(&mut self) {
+        self.slots.clear();
+        if self.view.groups.is_empty() {
+            self.slots.extend((0..self.view.entries.len()).map(Slot::Entry));
+        }
+        for (index, group) in self.view.groups.iter().enumerate() {
+            self.slots.push(Slot::Group(index));
+            if !self.folded.contains(&group.value) {
+                self.slots.extend(group.entries.clone().map(Slot::Entry));
+            }
+        }
+    }
+
+    pub fn slot(&self, row: usize) -> Option<Slot> {
+        self.slots.get(row).copied()
+    }
+
+    pub fn fold(&mut self, group: usize) {
+        let value = &self.view.groups[group].value;
+        if !self.folded.remove(value) {
+            self.folded.insert(value.clone());
+        }
+        self.lay_out();
+    }
+
+    pub fn has_folded(&self) -> bool {
+        !self.folded.is_empty()
+    }
+
+    pub fn fold_all(&mut self, folded: bool) {
+        self.folded = self.view.groups.iter().filter(|_| folded).map(|group| group.value.clone()).collect();
+        self.lay_out();
+    }
+
+    pub fn load_cells(&mut self, jobs: &Jobs, visible: Range<usize>) {
+        let rows = (visible.start / BLOCK).saturating_sub(1) * BLOCK..(visible.end / BLOCK + 2) * BLOCK;
+        let (view, keys) = (self.view.clone(), rows.filter_map(|row| self.key(row)).collect());
+        let cells = self.cells.get(jobs, (view.headings.clone(), keys), move |workspace, (headings, keys)| {
+            Ok((headings.clone(), workspace.table_rows(&view, keys)?))
+        });
+        self.cells_fit = cells.is_some_and(|(headings, _)| *headings == self.view.headings);
+    }
+
+    pub fn cells(&self, key: RowKey) -> Option<&TableRow> {
+        self.cells.value().filter(|_| self.cells_fit)?.1.get(&key)
+    }
+
+    /// A row that has left the table leaves the selection, so that nothing unseen is acted on.
+    pub fn follow_selection(&mut self, grid: &mut Grid<RowKey>) {
+        if self.selections.replace(grid.selections) != Some(grid.selections) {
+            let entries: Vec<_> =
+                self.view.entries.iter().filter(|entry| grid.selection.contains(&entry.key)).collect();
+            self.selected = Tally::of(entries.iter().copied());
+            grid.selection = entries.iter().map(|entry| entry.key).collect();
+        }
+    }
+
+    /// "3 documents" or "3 lines".
+    pub fn rows_text(&self, rows: u64) -> String {
+        wording::count(rows, if matches!(self.view.kind, TableKind::Lines(_)) { "line" } else { "document" })
+    }
+
+    /// Each sum with its currency, then how many rows have no amount.
+    pub fn sums_text(&self, sums: &CurrencySums) -> Vec<String> {
+        let Some(column) = self.view.headings.iter().find(|heading| Some(&heading.name) == self.view.amount.as_ref())
+        else {
+            return Vec::new();
+        };
+        let sum = |(currency, &sum): (&Option<Arc<str>>, &rust_decimal::Decimal)| match currency {
+            Some(currency) => format!("{currency} {}", shown_amount(sum)),
+            None if column.kind != FieldKind::Money => sum.normalize().to_string(),
+            None if sums.by_currency.len() > 1 => format!("{} in no currency", shown_amount(sum)),
+            None => shown_amount(sum),
+        };
+        let missing = (sums.missing > 0).then(|| format!("{} empty", wording::number(sums.missing)));
+        sums.by_currency.iter().map(sum).chain(missing).collect()
+    }
+}
+
+impl Rows for Listing {
+    type Key = RowKey;
+
+    fn headings(&self) -> &[Heading] {
+        &self.view.headings
+    }
+
+    fn count(&self) -> usize {
+        self.slots.len()
+    }
+
+    fn key(&self, row: usize) -> Option<RowKey> {
+        match self.slot(row)? {
+            Slot::Entry(entry) => Some(self.view.entries[entry].key),
+            Slot::Group(_) => None,
+        }
+    }
+
+    fn line(&self, ui: &Ui, row: usize) -> Line<'_> {
+        match self.slots[row] {
+            Slot::Group(group) => {
+                let group = &self.view.groups[group];
+                let heading = self.view.headings.iter().find(|heading| Some(&heading.name) == self.group_by.as_ref());
+                let title = match (&group.value, heading) {
+                    (Some(value), Some(heading)) => shown_value(heading, value),
+                    (value, _) => value.as_deref().unwrap_or("Empty").to_owned(),
+                };
+                let detail = [vec![self.rows_text(group.entries.len() as u64)], self.sums_text(&group.sums)].concat();
+                Line::Group { title, detail: detail.join("  ·  "), folded: self.folded.contains(&group.value) }
+            }
+            Slot::Entry(entry) => {
+                let Entry { key, status, .. } = self.view.entries[entry];
+                let Some(TableRow { values, doubtful, edited }) = self.cells(key) else { return Line::Loading };
+                let sign = Some(widgets::status_look(theme::palette(ui), status));
+                let doubtful = if status == Status::NeedsReview { doubtful.as_slice() } else { &[] };
+                Line::Values(Values { values, sign, document: Some(key.document), doubtful, edited })
+            }
+        }
+    }
+}

@@ -1,0 +1,236 @@
+//! The table screen: what export will write, to sort, filter, group, sum and edit.
+
+mod bulk;
+mod cell_editor;
+mod filters;
+mod listing;
+mod toolbar;
+
+use std::sync::Arc;
+
+use egui::Ui;
+use lucide_icons::Icon;
+
+use self::bulk::Bulk;
+pub use self::bulk::approve_ready;
+use self::cell_editor::CellEditor;
+pub use self::filters::Choice;
+use self::listing::{Listing, Slot};
+use super::clipboard::Clipboard;
+use super::grid::{Action, Cursor, Grid};
+use super::{Link, frames};
+use crate::gui::commands::Command;
+use crate::gui::jobs::{Lane, Query};
+use crate::gui::shell::{Route, Shell, Spot};
+use crate::gui::widgets::{self, Button};
+use crate::model::audit::NearSupplier;
+use crate::model::review::{Filter, Sort, Target};
+use crate::workspace::export::view::{Arrangement, RowKey, TableKind, TableView};
+
+type Request = (TableKind, Filter, Arrangement);
+
+pub struct TableScreen {
+    choice: Choice,
+    arrangement: Arrangement,
+    /// The classes that have documents in the batch, with how many.
+    classes: Query<Filter, Vec<(String, u64)>>,
+    view: Query<Request, (Request, Arc<TableView>)>,
+    /// What `listing` was made for.
+    answered: Option<Request>,
+    listing: Option<Listing>,
+    near_suppliers: Query<(), Vec<NearSupplier>>,
+    grid: Grid<RowKey>,
+    editor: Option<CellEditor>,
+    bulk: Bulk,
+    clipboard: Clipboard,
+    was_shown: bool,
+}
+
+impl Default for TableScreen {
+    fn default() -> Self {
+        Self {
+            choice: Choice::default(),
+            arrangement: Arrangement::default(),
+            classes: Query::default(),
+            view: Query::on(Lane::Long),
+            answered: None,
+            listing: None,
+            near_suppliers: Query::on(Lane::Long),
+            grid: Grid::default(),
+            editor: None,
+            bulk: Bulk::default(),
+            clipboard: Clipboard::default(),
+            was_shown: false,
+        }
+    }
+}
+
+impl TableScreen {
+    pub fn choose(&mut self, choice: Choice) {
+        self.choice = choice;
+    }
+
+    pub fn take_keyboard(&mut self) {
+        self.grid.wants_keyboard = true;
+    }
+
+    pub fn filter(&self, shell: &Shell) -> Filter {
+        self.choice.filter(shell)
+    }
+
+    /// Turning to another screen ends the typing in a cell as a click elsewhere does.
+    pub fn save_typing_if_hidden(&mut self, shell: &mut Shell) {
+        if !std::mem::take(&mut self.was_shown) {
+            self.editor.take_if(|editor| editor.save(shell));
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> Option<Link> {
+        self.was_shown = true;
+        self.clipboard.deliver(shell);
+        let counts =
+            self.classes.get(&shell.jobs, filters::counted(shell), |workspace, filter| workspace.class_counts(filter));
+        let Some(counts) = counts.cloned() else {
+            self.classes.error().inspect(|error| frames::failure(ui, error));
+            return None;
+        };
+        let classes = shell.classes();
+        let is_known = |name: &str| classes.iter().any(|class| class.name == name);
+        self.choice.kind.take_if(|kind| kind.class().is_some_and(|name| !is_known(name)));
+        let first = classes.iter().find(|class| counts.iter().any(|(name, _)| *name == class.name));
+        let Some(kind) = self.choice.kind.clone().or(first.map(|class| TableKind::Documents(class.name.clone())))
+        else {
+            no_documents(ui, shell);
+            return None;
+        };
+        self.choice.kind = Some(kind.clone());
+        self.load(shell, kind);
+        let link = self.toolbar(ui, shell, &counts);
+        self.bulk.dialog(ui.ctx(), shell);
+        self.footer(ui, shell);
+        self.rows(ui, shell);
+        link
+    }
+
+    fn load(&mut self, shell: &Shell, kind: TableKind) {
+        let request = (kind, self.filter(shell), self.arrangement.clone());
+        let answer = self.view.get(&shell.jobs, request, |workspace, request| {
+            Ok((request.clone(), Arc::new(workspace.table_view(&request.0, &request.1, &request.2)?)))
+        });
+        let Some((request, view)) = answer else { return };
+        match (&mut self.listing, self.answered.replace(request.clone())) {
+            (Some(listing), Some(before)) if before.0 == request.0 => {
+                if before != *request {
+                    self.grid.rewind();
+                }
+                if before.1 != request.1 {
+                    self.grid.clear_selection();
+                }
+                listing.update(view, request.2.group.as_deref());
+            }
+            _ => {
+                let wants_keyboard = self.grid.wants_keyboard;
+                self.grid = Grid::default();
+                self.grid.wants_keyboard = wants_keyboard;
+                self.listing = Some(Listing::new(view, request.2.group.as_deref()));
+            }
+        }
+        if let Some(listing) = &mut self.listing {
+            listing.load_cells(&shell.jobs, self.grid.visible.clone());
+            listing.follow_selection(&mut self.grid);
+        }
+    }
+
+    fn rows(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        if let Some(error) = self.view.error() {
+            return frames::failure(ui, error);
+        }
+        let Some(listing) = &self.listing else { return };
+        if listing.view.entries.is_empty() {
+            return self.no_rows(ui);
+        }
+        let action = self.grid.show(ui, "Table", listing, Some(&self.arrangement.sort));
+        if let Some(editor) = &mut self.editor {
+            if let Some([down, right]) = editor.show(ui, shell, &mut self.grid, listing) {
+                self.editor = None;
+                self.grid.move_cursor(down, right);
+                ui.ctx().request_repaint();
+            }
+            return;
+        }
+        match action {
+            Some(Action::Heading(column)) => {
+                let (column, sort) = (listing.view.headings[column].name.clone(), &mut self.arrangement.sort);
+                *sort = match (sort.column == column, sort.descending) {
+                    (true, true) => Sort::default(),
+                    (descending, _) => Sort { column, descending },
+                };
+            }
+            Some(Action::Activate(cursor)) => self.activate(shell, cursor, None),
+            Some(Action::Type(cursor, text)) => self.activate(shell, cursor, Some(text)),
+            Some(Action::Open(id)) => shell.go(Route::Document(id, Spot::FirstDoubt)),
+            Some(Action::CopySelection) => self.copy(shell),
+            None => return,
+        }
+        ui.ctx().request_repaint();
+    }
+
+    /// Edits the cell if it can be edited, and otherwise opens its document.
+    fn activate(&mut self, shell: &mut Shell, cursor: Cursor, typed: Option<String>) {
+        let Some(listing) = &mut self.listing else { return };
+        let key = match listing.slot(cursor.row) {
+            Some(Slot::Entry(entry)) => listing.view.entries[entry].key,
+            Some(Slot::Group(group)) if typed.is_none() => return listing.fold(group),
+            _ => return,
+        };
+        let target = listing.view.spec(cursor.column).map(|spec| match listing.view.kind {
+            TableKind::Lines(_) => (spec, Target::Cell { row: key.line, column: spec.name.clone() }),
+            _ => (spec, Target::Field(spec.name.clone())),
+        });
+        match (target, listing.cells(key)) {
+            (Some((spec, target)), Some(row)) if !shell.read_only() => {
+                let stored = row.values[cursor.column].clone();
+                self.editor = Some(CellEditor::new(key, cursor, spec.clone(), target, stored, typed));
+                self.grid.move_cursor(0, 0);
+            }
+            (target, _) if typed.is_none() => {
+                shell.go(Route::Document(
+                    key.document,
+                    target.map_or(Spot::FirstDoubt, |(_, target)| Spot::Value(target)),
+                ));
+            }
+            _ => {}
+        }
+    }
+
+    /// The selected rows, or else all.
+    fn copy(&mut self, shell: &Shell) {
+        let Some(Listing { view, .. }) = &self.listing else { return };
+        let (view, selection) = (view.clone(), self.grid.selection.clone());
+        self.clipboard.copy(shell, move |workspace| {
+            let keys = view.entries.iter().map(|entry| entry.key);
+            let keys: Vec<_> = keys.filter(|key| selection.is_empty() || selection.contains(key)).collect();
+            workspace.table_extract(&view, &keys)
+        });
+    }
+
+    fn no_rows(&mut self, ui: &mut Ui) {
+        let narrowed = self.choice.is_narrowed();
+        let advice =
+            if narrowed { "No row passes these filters." } else { "The current batch has no rows for this table." };
+        widgets::empty_state(ui, Icon::SearchX, "No rows", advice, |ui| {
+            if narrowed && Button::new("Show all rows").clicked(ui) {
+                self.choice.widen();
+            }
+        });
+    }
+}
+
+pub fn no_documents(ui: &mut Ui, shell: &mut Shell) {
+    let advice = "Import a folder of invoices, orders or receipts, and their values and sums appear here.";
+    widgets::empty_state(ui, Icon::Inbox, "No documents yet", advice, |ui| {
+        if Button::new("Import a folder").primary().enabled(!shell.read_only()).clicked(ui) {
+            shell.go(Route::Command(Command::Import));
+        }
+    });
+}

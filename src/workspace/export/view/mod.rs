@@ -1,0 +1,217 @@
+//! An export's table as the window shows it: all rows in order with their groups and sums, and the cells of a few.
+
+mod order;
+mod sums;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use rust_decimal::Decimal;
+use rustc_hash::FxHashMap;
+
+pub use self::sums::CurrencySums;
+use crate::export::rows::Spelt;
+use crate::model::audit::{DataRow, DataTable, Heading, PAYABLES_COLUMNS};
+use crate::model::review::{Filter, Row, Sort, Status};
+use crate::model::{Class, DocumentId, FieldKind, FieldSpec};
+use crate::store::Db;
+use crate::workspace::Workspace;
+use crate::workspace::audit::{SupplierJoin, own_receipts};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TableKind {
+    /// Of the class of this name.
+    Documents(String),
+    Lines(String),
+    Payables,
+}
+
+impl TableKind {
+    pub fn class(&self) -> Option<&str> {
+        match self {
+            Self::Documents(class) | Self::Lines(class) => Some(class),
+            Self::Payables => None,
+        }
+    }
+}
+
+/// Columns are named by their headings; one that the table lacks is passed over.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Arrangement {
+    pub sort: Sort,
+    /// A column, or `Sort::MONTH`.
+    pub group: Option<String>,
+    /// The column to sum, if not the usual one.
+    pub amount: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RowKey {
+    pub document: DocumentId,
+    /// The position among its line items, from 0; also 0 for a whole document.
+    pub line: usize,
+}
+
+pub struct Entry {
+    pub key: RowKey,
+    pub status: Status,
+    amount: Option<Decimal>,
+    currency: Option<Arc<str>>,
+}
+
+pub struct Group {
+    pub value: Option<String>,
+    pub entries: Range<usize>,
+    pub sums: CurrencySums,
+}
+
+pub struct TableView {
+    pub kind: TableKind,
+    /// For payables, the invoice.
+    pub class: Class,
+    pub headings: Vec<Heading>,
+    /// The column that is summed.
+    pub amount: Option<String>,
+    pub entries: Vec<Entry>,
+    /// Empty unless it is grouped.
+    pub groups: Vec<Group>,
+    pub sums: CurrencySums,
+    suppliers: SupplierJoin,
+    /// Each invoice's own receipt; filled for payables only.
+    receipts: FxHashMap<DocumentId, DocumentId>,
+}
+
+pub struct TableRow {
+    pub values: DataRow,
+    /// The columns in doubt, by position.
+    pub doubtful: Vec<usize>,
+    pub edited: Vec<usize>,
+}
+
+impl Workspace {
+    /// Rejected documents are left out unless the filter asks for them.
+    pub fn table_view(&self, kind: &TableKind, filter: &Filter, arrangement: &Arrangement) -> Result<TableView> {
+        self.store.read(|db| {
+            let mut view = TableView::empty(db, kind)?;
+            let amounts = view.amount_columns();
+            let wanted = [arrangement.amount.as_deref(), Some("total"), Some("amount")].into_iter().flatten();
+            let usual = amounts.iter().rfind(|heading| heading.kind == FieldKind::Money).or(amounts.last());
+            let named = wanted.filter_map(|name| amounts.iter().find(|heading| heading.name == name)).next();
+            view.amount = named.or(usual).map(|heading| heading.name.clone());
+            let mut filter = Filter { class: kind.class().map(str::to_owned), ..filter.clone() };
+            if filter.statuses.is_empty() {
+                filter.statuses = vec![Status::NeedsReview, Status::Ready, Status::Approved];
+            }
+            (view.entries, view.groups) = order::arranged(db, &view, &filter, arrangement)?;
+            view.sums = view.entries.iter().collect();
+            Ok(view)
+        })
+    }
+
+    /// Rows that are gone are left out.
+    pub fn table_rows(&self, view: &TableView, keys: &[RowKey]) -> Result<FxHashMap<RowKey, TableRow>> {
+        let mut lines_of = FxHashMap::<_, Vec<_>>::default();
+        keys.iter().for_each(|key| lines_of.entry(key.document).or_default().push(key.line));
+        self.store.read(|db| {
+            let mut rows = FxHashMap::default();
+            for (document, mut lines) in lines_of {
+                let Some(row) = db.row(document)? else { continue };
+                lines.sort_unstable();
+                view.each_row_of(db, &row, |line, values| {
+                    if lines.binary_search(&line).is_ok() {
+                        let values = values.iter().map(|value| value.map(str::to_owned)).collect();
+                        let (doubtful, edited) = (view.positions(&row.doubtful), view.positions(&row.edited));
+                        rows.insert(RowKey { document, line }, TableRow { values, doubtful, edited });
+                    }
+                })?;
+            }
+            Ok(rows)
+        })
+    }
+
+    /// These rows in the order given, for `clipboard_text`.
+    pub fn table_extract(&self, view: &TableView, keys: &[RowKey]) -> Result<DataTable> {
+        let mut rows = self.table_rows(view, keys)?;
+        let rows = keys.iter().filter_map(|key| Some(rows.remove(key)?.values)).collect();
+        Ok(DataTable { name: view.class.name.clone(), headings: view.headings.clone(), rows })
+    }
+}
+
+impl TableView {
+    fn empty(db: &Db, kind: &TableKind) -> Result<Self> {
+        let name = kind.class().unwrap_or(Class::INVOICE);
+        let class = db.classes()?.into_iter().find(|class| class.name == name);
+        let class = class.with_context(|| format!("there is no class {name}"))?;
+        let suppliers = SupplierJoin::load(db)?;
+        let mut headings = match kind {
+            TableKind::Documents(_) if class.party_field().is_some() => {
+                [class.headings(), suppliers.headings()].concat()
+            }
+            TableKind::Documents(_) => class.headings(),
+            TableKind::Lines(_) => class.line_headings(),
+            TableKind::Payables => Heading::list(&PAYABLES_COLUMNS),
+        };
+        Heading::make_unique(&mut headings);
+        let receipts = if *kind == TableKind::Payables { own_receipts(db)? } else { FxHashMap::default() };
+        let (entries, groups, sums) = Default::default();
+        Ok(Self { kind: kind.clone(), class, headings, amount: None, entries, groups, sums, suppliers, receipts })
+    }
+
+    /// The columns that sum rightly, which those that a line repeats from its document do not.
+    pub fn amount_columns(&self) -> Vec<&Heading> {
+        let is_amount = |&(position, heading): &(usize, &Heading)| match self.kind {
+            TableKind::Payables => heading.kind == FieldKind::Money,
+            _ => heading.kind.is_numeric() && self.spec(position).is_some(),
+        };
+        self.headings.iter().enumerate().filter(is_amount).map(|(_, heading)| heading).collect()
+    }
+
+    /// The field, or in a table of lines the column, that the column at this position shows and can change.
+    pub fn spec(&self, position: usize) -> Option<&FieldSpec> {
+        match self.kind {
+            TableKind::Documents(_) => self.class.fields.get(position.checked_sub(1)?),
+            TableKind::Lines(_) => {
+                self.class.columns.get(position.checked_sub(self.headings.len() - self.class.columns.len())?)
+            }
+            TableKind::Payables => None,
+        }
+    }
+
+    /// The position of the document's own date.
+    pub fn date_position(&self) -> Option<usize> {
+        let own = self.class.date_field().and_then(|date| self.position(&date.name));
+        own.or_else(|| self.headings.iter().position(|heading| heading.kind == FieldKind::Date))
+    }
+
+    fn position(&self, column: &str) -> Option<usize> {
+        self.headings.iter().position(|heading| heading.name == column)
+    }
+
+    fn positions(&self, fields: &[String]) -> Vec<usize> {
+        fields.iter().filter_map(|field| self.position(field)).collect()
+    }
+
+    /// Calls `visit` with the position and values of each row that a document has in this table.
+    fn each_row_of(&self, db: &Db, row: &Row, mut visit: impl FnMut(usize, &[Option<&str>])) -> Result<()> {
+        let spelt = Spelt::new(row);
+        match self.kind {
+            TableKind::Documents(_) => {
+                let values = spelt.values(&self.class).chain(self.suppliers.values(row));
+                visit(0, &values.take(self.headings.len()).collect::<Vec<_>>());
+            }
+            TableKind::Lines(_) => {
+                let mut positions = 0..;
+                spelt.each_line(&self.class, &db.lines(row.id)?, |values| {
+                    visit(positions.next().unwrap_or_default(), values);
+                    anyhow::Ok(())
+                })?;
+            }
+            TableKind::Payables => {
+                let receipt = self.receipts.get(&row.id).map(DocumentId::to_string);
+                visit(0, &spelt.payable(receipt.as_deref()));
+            }
+        }
+        Ok(())
+    }
+}

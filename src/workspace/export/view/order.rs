@@ -1,0 +1,134 @@
+//! Puts a table's rows in order and in groups, reading only the few columns that this takes.
+
+use std::cmp::Ordering;
+
+use anyhow::Result;
+use rust_decimal::Decimal;
+use rustc_hash::FxHashSet;
+
+use super::{Arrangement, Entry, Group, RowKey, TableKind, TableView};
+use crate::model::audit::PAYABLE_CLASSES;
+use crate::model::review::{Filter, Sort, Status};
+use crate::model::{DocumentId, FieldKind};
+use crate::store::Db;
+
+/// The columns to group by, to sort by, to sum, and of the currency.
+type Needed<T> = [Option<T>; 4];
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Number(Decimal),
+    Text(String),
+}
+
+struct Ranked {
+    group: Option<Rank>,
+    group_value: Option<String>,
+    sort: Option<Rank>,
+    entry: Entry,
+}
+
+pub(super) fn arranged(
+    db: &Db,
+    view: &TableView,
+    filter: &Filter,
+    Arrangement { sort, group, .. }: &Arrangement,
+) -> Result<(Vec<Entry>, Vec<Group>)> {
+    const MONTH_LENGTH: usize = "2025-03".len();
+    let by_month = group.as_deref() == Some(Sort::MONTH);
+    let grouped = if by_month { view.date_position() } else { group.as_ref().and_then(|name| view.position(name)) };
+    let sorted = view.position(&sort.column);
+    let amount = view.amount.as_ref().and_then(|name| view.position(name));
+    let is_money = |position: usize| view.headings[position].kind == FieldKind::Money;
+    let currency = view.headings.iter().rposition(|heading| heading.kind == FieldKind::Currency);
+    let currency = currency.or(view.position("currency")).filter(|_| amount.is_some_and(is_money));
+    let rank = |position: Option<usize>, value: Option<&str>| {
+        let (heading, value) = (&view.headings[position?], value?);
+        let number = heading.kind.is_numeric().then(|| value.parse().ok()).flatten();
+        Some(number.map_or_else(|| Rank::Text(value.to_lowercase()), Rank::Number))
+    };
+
+    let mut rows = Vec::new();
+    scan(db, view, filter, [grouped, sorted, amount, currency], |key, status, [group, sort, amount, currency]| {
+        let group = if by_month { group.and_then(|date| date.get(..MONTH_LENGTH)) } else { group };
+        let amount = amount.and_then(|amount| amount.parse().ok());
+        rows.push(Ranked {
+            group: rank(grouped, group),
+            group_value: group.map(str::to_owned),
+            sort: rank(sorted, sort),
+            entry: Entry { key, status, amount, currency: currency.map(Into::into) },
+        });
+    })?;
+    let groups_descend = sort.descending && grouped == sorted;
+    rows.sort_by(|a, b| {
+        compare(&a.group, &b.group, groups_descend).then_with(|| compare(&a.sort, &b.sort, sort.descending))
+    });
+
+    let mut groups = Vec::<Group>::new();
+    for members in rows.chunk_by(|a, b| a.group == b.group).filter(|_| grouped.is_some()) {
+        let start = groups.last().map_or(0, |last| last.entries.end);
+        let sums = members.iter().map(|row| &row.entry).collect();
+        groups.push(Group { value: members[0].group_value.clone(), entries: start..start + members.len(), sums });
+    }
+    Ok((rows.into_iter().map(|row| row.entry).collect(), groups))
+}
+
+/// Empty values come last either way.
+fn compare(a: &Option<Rank>, b: &Option<Rank>, descending: bool) -> Ordering {
+    match (a, b) {
+        (Some(a), Some(b)) if descending => b.cmp(a),
+        (Some(a), Some(b)) => a.cmp(b),
+        _ => a.is_none().cmp(&b.is_none()),
+    }
+}
+
+fn scan(
+    db: &Db,
+    view: &TableView,
+    filter: &Filter,
+    positions: Needed<usize>,
+    mut visit: impl FnMut(RowKey, Status, Needed<&str>),
+) -> Result<()> {
+    let own_receipts: FxHashSet<_> = view.receipts.values().collect();
+    let belongs = |id: DocumentId, class: &str, status: Status| {
+        view.kind != TableKind::Payables
+            || PAYABLE_CLASSES.contains(&class) && status != Status::Rejected && !own_receipts.contains(&id)
+    };
+    let stored: Option<Vec<&str>> = positions.iter().flatten().map(|&position| stored_column(view, position)).collect();
+    let Some(stored) = stored.filter(|_| !matches!(view.kind, TableKind::Lines(_))) else {
+        return db.each_row(filter, |row| {
+            if !belongs(row.id, &row.class, row.status) {
+                return Ok(());
+            }
+            view.each_row_of(db, &row, |line, values| {
+                visit(RowKey { document: row.id, line }, row.status, positions.map(|position| values[position?]));
+            })
+        });
+    };
+    db.scan(filter, &[&[Sort::CLASS, Sort::STATUS], &stored[..]].concat(), |document, values| {
+        let status = values[1].and_then(|status| status.parse().ok()).unwrap_or(Status::NeedsReview);
+        if belongs(document, values[0].unwrap_or_default(), status) {
+            let mut values = values[2..].iter();
+            visit(
+                RowKey { document, line: 0 },
+                status,
+                positions.map(|position| position.and_then(|_| *values.next()?)),
+            );
+        }
+    })
+}
+
+/// The name under which the store can scan a column without reading whole rows.
+fn stored_column(view: &TableView, position: usize) -> Option<&str> {
+    let name = view.headings[position].name.as_str();
+    let class = &view.class;
+    let leading = [class.party_field(), class.number_field(), class.date_field()];
+    let leading = match view.kind {
+        TableKind::Payables if name == "receipt_id" => return None,
+        TableKind::Payables => ["party", "number", "date"].map(Some),
+        _ if position >= class.headings().len() => return None,
+        _ => leading.map(|field| Some(field?.name.as_str())),
+    };
+    let narrow = leading.into_iter().zip([Sort::PARTY, Sort::NUMBER, Sort::DATE]).find(|(own, _)| *own == Some(name));
+    Some(narrow.map_or(name, |(_, column)| column))
+}
