@@ -11,7 +11,7 @@ mod search;
 
 use anyhow::Result;
 pub(super) use ledger::own_receipts;
-pub use reference::SupplierJoin;
+pub(super) use reference::SupplierJoin;
 pub(super) use search::title;
 
 use crate::check::across;

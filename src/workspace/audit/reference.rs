@@ -139,11 +139,6 @@ impl Workspace {
         })
     }
 
-    /// Load it again when `revision` changes.
-    pub fn supplier_join(&self) -> Result<SupplierJoin> {
-        self.store.read(SupplierJoin::load)
-    }
-
     /// The vendors that a supplier table lacks, each with a row that may be meant.
     pub fn near_suppliers(&self) -> Result<Vec<NearSupplier>> {
         self.store.read(|db| {

@@ -31,7 +31,7 @@ pub(super) fn typed_rows(sheet: &Sheet, told: Conventions) -> Result<TypedRows> 
     let cells = &sheet.rows;
     let header = header_row(cells).context("it has no row of headings")?;
     let mut headings = headings_of(&cells[header]);
-    let below = (1..).zip(cells).skip(header + 1);
+    let below = sheet.row_numbers.iter().copied().zip(cells).skip(header + 1);
     let mut body: Vec<(usize, &Vec<String>)> =
         below.filter(|(_, row)| filled(row).next().is_some() && *row != &cells[header]).collect();
     while body.pop_if(|(_, row)| is_footer(row, &cells[header])).is_some() {}

@@ -28,11 +28,6 @@ impl Workspace {
     pub fn changed_since_export(&self, id: DocumentId) -> Result<Option<ChangedExport>> {
         self.store.read(|db| changed(db, id))
     }
-
-    /// When an export last delivered the document. Quick.
-    pub fn exported_at(&self, id: DocumentId) -> Result<Option<String>> {
-        self.store.read(|db| Ok(db.delivery(id)?.map(|delivery| delivery.at)))
-    }
 }
 
 fn all_changed(db: &Db) -> Result<Vec<ChangedExport>> {

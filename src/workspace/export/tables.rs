@@ -7,11 +7,9 @@ use rustc_hash::FxHashSet;
 
 use super::record::{self, Outcome};
 use super::region;
-use crate::export::rows::Spelt;
 use crate::export::{Destination, Folder, Tables, Writer};
-use crate::model::audit::{DataTable, ExportOptions, ExportReport, Heading, PAYABLE_CLASSES};
+use crate::model::audit::{ExportOptions, ExportReport, PAYABLE_CLASSES};
 use crate::model::review::{Filter, Row, Status};
-use crate::model::{Class, DocumentId};
 use crate::store::Db;
 use crate::workspace::Workspace;
 use crate::workspace::audit::{SupplierJoin, own_receipts};
@@ -31,41 +29,6 @@ impl Workspace {
         }
         Ok(outcome.report)
     }
-
-    /// The rows that an export writes for those of these documents that are of `class`, in the order given.
-    /// `clipboard_text` turns them into text for Excel.
-    pub fn class_table(&self, class: &Class, ids: &[DocumentId]) -> Result<DataTable> {
-        self.store.read(|db| {
-            let suppliers = class.party_field().map(|_| SupplierJoin::load(db)).transpose()?;
-            let mut headings = [class.headings(), suppliers.iter().flat_map(SupplierJoin::headings).collect()].concat();
-            Heading::make_unique(&mut headings);
-            let cells = |row: Row| {
-                let joined = suppliers.iter().flat_map(|suppliers| suppliers.values(&row));
-                Spelt::new(&row).values(class).chain(joined).map(|value| value.map(str::to_owned)).collect()
-            };
-            let rows = rows_of(db, class, ids).map(|row| row.map(cells)).collect::<Result<_>>()?;
-            Ok(DataTable { name: class.name.clone(), headings, rows })
-        })
-    }
-
-    /// The same for their line items.
-    pub fn lines_table(&self, class: &Class, ids: &[DocumentId]) -> Result<DataTable> {
-        self.store.read(|db| {
-            let mut rows = Vec::new();
-            for row in rows_of(db, class, ids) {
-                let row = row?;
-                Spelt::new(&row).each_line(class, &db.lines(row.id)?, |values| {
-                    rows.push(values.iter().map(|value| value.map(str::to_owned)).collect());
-                    anyhow::Ok(())
-                })?;
-            }
-            Ok(DataTable { name: class.lines_table_name().unwrap_or_default(), headings: class.line_headings(), rows })
-        })
-    }
-}
-
-fn rows_of(db: &Db, class: &Class, ids: &[DocumentId]) -> impl Iterator<Item = Result<Row>> {
-    ids.iter().filter_map(|&id| db.row(id).map(|row| row.filter(|row| row.class == class.name)).transpose())
 }
 
 pub(super) fn write_tables(db: &Db, files: &mut Folder, filter: &Filter, options: &ExportOptions) -> Result<Outcome> {

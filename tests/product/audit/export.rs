@@ -2,7 +2,7 @@
 
 use calamine::Reader;
 
-use super::{from_other_vendor, invoice, titled};
+use super::{from_other_vendor, invoice};
 use crate::support::{Invoice, Sandbox};
 
 const PLAIN: [&str; 4] = ["export", "out", "--format", "plain-csv"];
@@ -149,19 +149,8 @@ fn only_what_is_new_is_exported_again_and_changes_are_told() {
 #[test]
 fn an_export_carries_the_head_of_the_history_and_an_auditors_is_no_delivery() {
     let sandbox = Sandbox::new();
-    let id = sandbox.add(invoice("A-1", 14));
+    sandbox.add(invoice("A-1", 14));
     export(&sandbox, &["--all", "--read-only"]);
     assert_eq!(sandbox.column("out/summary.csv", "history_head"), [sandbox.workspace().verify().unwrap().head]);
-    assert_eq!(sandbox.workspace().exported_at(id).unwrap(), None);
-}
-
-#[test]
-fn copied_rows_are_the_exported_ones() {
-    let sandbox = Sandbox::new();
-    let ids = [sandbox.add(invoice("000417", 14)), sandbox.add(titled("Purchase Order", invoice("PO-1", 1)))];
-    let workspace = sandbox.workspace();
-    let table = workspace.class_table(&workspace.classes().unwrap()[0], &ids).unwrap();
-    let text = vouch::workspace::export::clipboard_text(&table);
-    assert_eq!(text.lines().count(), 2);
-    assert!(text.contains("\r\n1\tHarbour Paper Ltd\t=\"000417\"\t2025-03-14\t"), "{text}");
+    assert!(export(&sandbox, &["--all", "--new"]).contains("Exported 1 document "));
 }
