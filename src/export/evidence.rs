@@ -8,6 +8,7 @@ use base64::Engine;
 use image::{GrayImage, ImageFormat, imageops};
 
 use super::Folder;
+use crate::model::review::{Action, Change, Event};
 use crate::model::{Class, DocumentId, Field, Origin, Place, Record, Rect};
 
 /// More would make a page slow to open.
@@ -43,6 +44,7 @@ pub struct Exhibit<'a> {
     /// The original's name within the pack.
     pub original: &'a str,
     pub record: &'a Record,
+    pub history: &'a [Event],
 }
 
 pub struct EvidencePages {
@@ -91,7 +93,11 @@ impl EvidencePages {
             let (name, value) = (escaped(name), escaped(value));
             writeln!(out, "<tr><th>{name}</th><td>{value} <small>{remark}</small></td><td>{source}</td></tr>")?;
         }
-        out.push_str("</table>\n");
+        out.push_str("</table>\n<ol class=\"about\">\n");
+        for event in exhibit.history {
+            writeln!(out, "<li value=\"{}\">{}</li>", event.number, escaped(&told(event)))?;
+        }
+        out.push_str("</ol>\n");
         self.added += 1;
         if self.added.is_multiple_of(DOCUMENTS_ON_A_PAGE) && self.added < self.documents {
             self.close_page(folder)?;
@@ -159,6 +165,18 @@ fn remark(field: &Field) -> Option<&'static str> {
         Origin::Embedded => Some("from the e-invoice's data"),
         Origin::Extracted => None,
     }
+}
+
+/// An event in a line. What the machine read is left to the table above and to the pack's history file.
+fn told(event: &Event) -> String {
+    let by_hand = !matches!(event.action, Action::Imported | Action::Extracted);
+    let changes = event.changes.iter().filter(|change| by_hand && !change.name.starts_with('@'));
+    let changed = |change: &Change| {
+        let [old, new] = [&change.old, &change.new].map(|value| value.as_deref().unwrap_or("empty"));
+        format!("{} from {old} to {new}", change.title())
+    };
+    let start = format!("{} by {} at {}", event.action.title(), event.by, event.at);
+    [start].into_iter().chain(changes.map(changed)).chain(event.reason.clone()).collect::<Vec<_>>().join("; ")
 }
 
 fn crop(picture: &PagePicture, rect: Rect, printed: &str) -> Result<String> {

@@ -1,37 +1,31 @@
 //! Prints tables for people and as JSON Lines.
 
-use std::io::{BufWriter, Write, stdout};
-
 use anyhow::Result;
 use serde::Serialize;
 
 use super::scope::Output;
+use crate::cli::output;
 use crate::model::audit::{DataTable, Heading};
 use crate::workspace::export::save_table;
 
-pub fn deliver(table: &DataTable, output: Output) -> Result<()> {
-    match output.output {
+pub fn deliver(table: &DataTable, to: Output) -> Result<()> {
+    match to.output {
         Some(file) => {
-            save_table(&file, table, &output.form.options_for(&file))?;
-            eprintln!("Wrote {} rows to {}.", table.rows.len(), file.display());
+            save_table(&file, table, &to.form.options_for(&file))?;
+            eprintln!("Wrote {} to {}.", output::counted(table.rows.len(), "row"), file.display());
             Ok(())
         }
-        None if output.json => as_json(table),
+        None if to.json => as_json(table),
         None => as_text(table),
     }
 }
 
 pub fn json_lines(items: &[impl Serialize]) -> Result<()> {
-    lines(items.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?)
+    items.iter().try_for_each(output::json_line)
 }
 
-/// A document's text cannot move the cursor or change the terminal.
 pub fn lines(lines: impl IntoIterator<Item = String>) -> Result<()> {
-    let mut out = BufWriter::new(stdout().lock());
-    for line in lines {
-        writeln!(out, "{}", line.replace(char::is_control, " "))?;
-    }
-    Ok(out.flush()?)
+    lines.into_iter().try_for_each(|line| output::line(output::printable(&line)))
 }
 
 /// Numbers are written with their own digits, so they stay exact.
@@ -43,23 +37,13 @@ fn as_json(table: &DataTable) -> Result<()> {
             _ => format!("{name}:{}", serde_json::Value::from(value.clone())),
         }
     };
-    lines(
-        table
-            .rows
-            .iter()
-            .map(|row| format!("{{{}}}", table.headings.iter().zip(row).map(member).collect::<Vec<_>>().join(","))),
-    )
+    let object = |row| format!("{{{}}}", table.headings.iter().zip(row).map(member).collect::<Vec<_>>().join(","));
+    table.rows.iter().map(object).try_for_each(output::line)
 }
 
 pub fn as_text(table: &DataTable) -> Result<()> {
-    const WIDEST_PADDING: usize = 60;
-    let names: Vec<_> = table.headings.iter().map(|heading| Some(heading.name.clone())).collect();
-    let rows = || [&names].into_iter().chain(&table.rows);
-    let width = |column: usize| rows().flat_map(|row| &row[column]).map(|text| text.chars().count()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..names.len()).map(|column| width(column).min(WIDEST_PADDING)).collect();
-    let cell = |(column, value): (usize, &Option<String>)| {
-        let (text, width) = (value.as_deref().unwrap_or_default(), widths[column]);
-        if table.headings[column].kind.is_numeric() { format!("{text:>width$}") } else { format!("{text:<width$}") }
-    };
-    lines(rows().map(|row| row.iter().enumerate().map(cell).collect::<Vec<_>>().join("  ").trim_end().to_owned()))
+    let aligned = |heading: &Heading| format!("{}{}", if heading.kind.is_numeric() { ">" } else { "" }, heading.name);
+    let headings: Vec<_> = table.headings.iter().map(aligned).collect();
+    let rows = table.rows.iter().map(|row| row.iter().cloned().map(Option::unwrap_or_default).collect());
+    output::table(&headings.iter().map(String::as_str).collect::<Vec<_>>(), rows)
 }

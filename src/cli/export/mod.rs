@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::Context;
 use super::audit::print;
 use super::audit::scope::{Form, Scope};
+use super::output::{printable, progress_bar};
 use crate::model::audit::{ChangedExport, ExportOptions, RecordedExport};
 use crate::model::review::Cancel;
 
@@ -51,7 +52,7 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
             let options = ExportOptions { all, only_new: new, ..form.options() };
             let report = workspace.export(&dir, &scope.filter(&workspace)?, &options)?;
             for message in report.messages().into_iter().chain(report.changed.iter().map(change)) {
-                eprintln!("{}", message.replace(char::is_control, " "));
+                eprintln!("{}", printable(&message));
             }
             print::lines(report.files.iter().map(|file| file.display().to_string()))
         }
@@ -67,7 +68,7 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
             }))
         }
         Command::Evidence { dir, scope } => {
-            let bar = indicatif::ProgressBar::new(0);
+            let bar = progress_bar();
             let mut progress = |done, total| {
                 bar.update(|state| {
                     state.set_len(total);

@@ -11,9 +11,8 @@ pub struct SearchHit {
     /// The party and number, or else the file's name.
     pub title: String,
     pub path: String,
-    /// The line that holds the hit.
+    /// The words around the first place.
     pub excerpt: String,
-    /// Empty if the words are only in the file's name or the mail it came with.
     pub places: Vec<Place>,
 }
 

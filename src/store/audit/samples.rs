@@ -5,7 +5,6 @@ use anyhow::{Context, Result};
 use super::Db;
 use crate::model::DocumentId;
 use crate::model::audit::{Sample, SampleItem};
-use crate::model::review::BatchId;
 
 impl Db {
     pub fn add_sample(&self, sample: &Sample) -> Result<i64> {
@@ -14,10 +13,6 @@ impl Db {
         let id = self.sql.last_insert_rowid();
         sample.items.iter().try_for_each(|item| self.set_sample_item(id, item))?;
         Ok(id)
-    }
-
-    pub fn name_of_batch(&self, batch: BatchId) -> Result<String> {
-        self.column("SELECT name FROM batches WHERE id = ?", [batch.0])?.pop().context("there is no such batch")
     }
 
     /// Newest first.

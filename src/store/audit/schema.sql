@@ -16,11 +16,11 @@ CREATE TABLE finding_links (
     PRIMARY KEY (related_id, document_id)
 ) WITHOUT ROWID;
 
-CREATE TABLE search_texts (document_id INTEGER PRIMARY KEY, pages TEXT NOT NULL, mail TEXT NOT NULL);
+CREATE TABLE search_texts (document_id INTEGER PRIMARY KEY, text TEXT NOT NULL);
 -- Texts wait here to be indexed many at a time, which is several times cheaper than one by one.
 CREATE TABLE search_backlog (document_id INTEGER PRIMARY KEY);
 CREATE VIRTUAL TABLE search_index USING fts5 (
-    pages, mail, content = '', columnsize = 0, tokenize = 'unicode61 remove_diacritics 2'
+    text, content = '', columnsize = 0, tokenize = 'unicode61 remove_diacritics 2'
 );
 INSERT INTO search_index (search_index, rank) VALUES ('secure-delete', 1);
 

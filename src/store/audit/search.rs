@@ -10,21 +10,16 @@ use crate::model::DocumentId;
 const LONGEST_BACKLOG: i64 = 64;
 const LONGEST_WAITING_TEXT: usize = 50_000;
 
-const BACKLOG: &str = "SELECT document_id, pages, mail FROM search_backlog CROSS JOIN search_texts USING (document_id)";
+const BACKLOG: &str = "SELECT document_id, text FROM search_backlog CROSS JOIN search_texts USING (document_id)";
 
 impl Db {
-    /// Sets the text of a document's pages, of its mail, or both.
-    pub fn set_search_text(&self, id: DocumentId, pages: Option<&str>, mail: Option<&str>) -> Result<()> {
+    pub fn set_search_text(&self, id: DocumentId, text: &str) -> Result<()> {
         self.unindex(id)?;
-        self.run(
-            "INSERT INTO search_texts VALUES (?1, coalesce(?2, ''), coalesce(?3, ''))
-             ON CONFLICT DO UPDATE SET pages = coalesce(?2, pages), mail = coalesce(?3, mail)",
-            (id.0, pages, mail),
-        )?;
+        self.run("REPLACE INTO search_texts VALUES (?, ?)", (id.0, text))?;
         self.run("INSERT OR IGNORE INTO search_backlog VALUES (?)", [id.0])?;
-        let long = pages.or(mail).is_some_and(|text| text.len() > LONGEST_WAITING_TEXT);
+        let long = text.len() > LONGEST_WAITING_TEXT;
         if long || self.column::<i64>("SELECT count(*) FROM search_backlog", [])?[0] > LONGEST_BACKLOG {
-            self.run(&format!("INSERT INTO search_index (rowid, pages, mail) {BACKLOG}"), [])?;
+            self.run(&format!("INSERT INTO search_index (rowid, text) {BACKLOG}"), [])?;
             self.run("DELETE FROM search_backlog", [])?;
         }
         Ok(())
@@ -40,20 +35,16 @@ impl Db {
         let indexed = "SELECT 1 FROM search_texts WHERE document_id = ?1 AND ?1 NOT IN search_backlog";
         if self.has_any(indexed, [id.0])? {
             self.run(
-                "INSERT INTO search_index (search_index, rowid, pages, mail)
-                 SELECT 'delete', document_id, pages, mail FROM search_texts WHERE document_id = ?",
+                "INSERT INTO search_index (search_index, rowid, text)
+                 SELECT 'delete', document_id, text FROM search_texts WHERE document_id = ?",
                 [id.0],
             )?;
         }
         Ok(())
     }
 
-    pub fn pages_text(&self, id: DocumentId) -> Result<String> {
-        Ok(self.column("SELECT pages FROM search_texts WHERE document_id = ?", [id.0])?.pop().unwrap_or_default())
-    }
-
-    pub fn mail_text(&self, id: DocumentId) -> Result<String> {
-        Ok(self.column("SELECT mail FROM search_texts WHERE document_id = ?", [id.0])?.pop().unwrap_or_default())
+    pub fn search_text(&self, id: DocumentId) -> Result<String> {
+        Ok(self.column("SELECT text FROM search_texts WHERE document_id = ?", [id.0])?.pop().unwrap_or_default())
     }
 
     /// The newest documents that match an FTS5 expression.
@@ -63,8 +54,8 @@ impl Db {
         memory.execute_batch(&format!("BEGIN; {}", definition.concat()))?;
         let waiting = Db { sql: memory };
         let mut backlog = self.sql.prepare_cached(BACKLOG)?;
-        for text in backlog.query_map([], |row| <(i64, String, String)>::try_from(row))? {
-            waiting.run("INSERT INTO search_index (rowid, pages, mail) VALUES (?, ?, ?)", text?)?;
+        for text in backlog.query_map([], |row| <(i64, String)>::try_from(row))? {
+            waiting.run("INSERT INTO search_index (rowid, text) VALUES (?, ?)", text?)?;
         }
         let sql = "SELECT rowid FROM search_index(?) ORDER BY rowid DESC LIMIT ?";
         let values = (expression, i64::try_from(limit).unwrap_or(i64::MAX));

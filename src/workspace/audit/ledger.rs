@@ -88,7 +88,7 @@ pub(in crate::workspace) fn own_receipts(db: &Db) -> Result<FxHashMap<DocumentId
         let Some((key, day)) = keys::same_total(&receipt, Class::INVOICE).zip(keys::day(&receipt.date)) else {
             continue;
         };
-        let printed = |number: &str| Ok(parse::key(&db.pages_text(id)?).contains(&parse::key(number)));
+        let printed = |number: &str| Ok(parse::key(&db.search_text(id)?).contains(&parse::key(number)));
         let days = day - receipts::DAYS_IF_NAMED.end()..=day - receipts::DAYS_IF_NAMED.start();
         let failure: Option<anyhow::Error> = db.first_keyed(&key, days, |_, invoice| {
             receipts::pair(&receipt, &invoice, printed).map(|pair| pairs.extend(pair)).err()

@@ -28,11 +28,6 @@ pub(super) fn pages_changed(db: &Db, id: DocumentId, pages: &[Page]) -> Result<(
     search::index_pages(db, id, pages)
 }
 
-/// A document came with a mail that has this text.
-pub fn mail_received(db: &Db, id: DocumentId, text: &str) -> Result<()> {
-    search::index_mail(db, id, text)
-}
-
 /// A document is new, or its values or its decision changed. Runs in the same transaction, after its rows are
 /// written; `Db::set_cross_findings` flags it and others. `status` takes no account of findings across documents.
 pub(super) fn record_changed(db: &Db, id: DocumentId, record: &Record, class: &Class, status: Status) -> Result<()> {

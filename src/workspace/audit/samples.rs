@@ -173,7 +173,7 @@ fn scope(db: &Db, filter: &Filter, plan: &SamplePlan) -> Result<String> {
     let parts = [
         Some(class.clone().unwrap_or_else(|| "payables".to_owned())),
         plan.currency.as_ref().map(|currency| format!("in {}", currency.to_uppercase())),
-        batch.map(|batch| db.name_of_batch(batch)).transpose()?.map(|name| format!("batch {name}")),
+        db.batches()?.iter().find(|known| Some(known.id) == *batch).map(|batch| format!("batch {}", batch.name)),
         from.as_ref().map(|date| format!("from {date}")),
         to.as_ref().map(|date| format!("to {date}")),
         Some(statuses).filter(|statuses| !statuses.is_empty()),

@@ -10,7 +10,7 @@ use crate::store::Db;
 use crate::workspace::Workspace;
 
 impl Workspace {
-    /// The newest `limit` documents whose pages or mail hold all the words, case and accents aside. Punctuation
+    /// The newest `limit` documents whose pages hold all the words, case and accents aside. Punctuation
     /// only parts words, and the last word may be unfinished.
     pub fn search(&self, words: &str, limit: usize) -> Result<SearchResults> {
         let phrases = phrases(words);
@@ -32,13 +32,7 @@ pub(super) fn index_pages(db: &Db, id: DocumentId, pages: &[Page]) -> Result<()>
         push_spaced(&mut text, &word.text);
         text.push(' ');
     }
-    db.set_search_text(id, Some(&text), None)
-}
-
-pub(super) fn index_mail(db: &Db, id: DocumentId, mail: &str) -> Result<()> {
-    let mut text = String::new();
-    push_spaced(&mut text, mail);
-    db.set_search_text(id, None, Some(&text))
+    db.set_search_text(id, &text)
 }
 
 /// Scripts that put no space between words are indexed letter by letter.
@@ -99,9 +93,9 @@ fn expression(phrases: &[Phrase]) -> String {
 }
 
 /// The first and last of the `words` of each occurrence of a phrase, in their order.
-fn occurrences<'a>(words: impl Iterator<Item = &'a str>, phrases: &[Phrase]) -> Vec<(usize, usize)> {
+fn occurrences(words: &[&str], phrases: &[Phrase]) -> Vec<(usize, usize)> {
     let keyed = |(index, word)| tokens(word).into_iter().map(move |token| (index, parse::key(&token)));
-    let text: Vec<(usize, String)> = words.enumerate().flat_map(keyed).collect();
+    let text: Vec<(usize, String)> = words.iter().copied().enumerate().flat_map(keyed).collect();
     let mut found = Vec::new();
     for phrase in phrases {
         for spelling in &phrase.spellings {
@@ -130,7 +124,7 @@ fn hit(db: &Db, row: Row, phrases: &[Phrase]) -> Result<SearchHit> {
     let (mut places, mut shown) = (Vec::new(), None);
     for page in db.document_pages(row.id)? {
         let words: Vec<_> = page.words.iter().map(|word| word.text.as_str()).collect();
-        for (first, last) in occurrences(words.iter().copied(), phrases) {
+        for (first, last) in occurrences(&words, phrases) {
             shown.get_or_insert_with(|| excerpt(&words, (first, last)));
             let rect = Rect::around(page.words[first..=last].iter().map(|word| word.rect));
             places.extend(rect.map(|rect| Place { page: page.number, rect }));
@@ -138,12 +132,6 @@ fn hit(db: &Db, row: Row, phrases: &[Phrase]) -> Result<SearchHit> {
         if places.len() >= ENOUGH_PLACES {
             break;
         }
-    }
-    if shown.is_none() {
-        let mail = db.mail_text(row.id)?;
-        let words: Vec<_> = mail.split_whitespace().collect();
-        let first = occurrences(words.iter().copied(), phrases).into_iter().next();
-        shown = first.map(|found| format!("In its e-mail: {}", excerpt(&words, found)));
     }
     Ok(SearchHit {
         document: row.id,

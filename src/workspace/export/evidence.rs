@@ -10,8 +10,9 @@ use super::tables::write_tables;
 use crate::export::evidence::{EvidencePages, Exhibit, PagePicture};
 use crate::export::{Folder, ORIGINALS};
 use crate::model::audit::{ExportFormat, ExportOptions, ExportReport};
-use crate::model::review::{Cancel, Filter, Row, Status};
-use crate::store::{self, Db};
+use crate::model::review::{Cancel, Event, Filter, Row, Status};
+use crate::model::{Class, DocumentId};
+use crate::store;
 use crate::workspace::Workspace;
 use crate::workspace::audit::title;
 
@@ -56,11 +57,14 @@ impl Workspace {
                     files.write(&name, &bytes)?;
                     originals.insert(row.source.sha256.clone(), name);
                 }
-                self.exhibit(db, &mut files, &mut pages, &row, &originals[&row.source.sha256])?;
-                for event in db.history(id)? {
-                    writeln!(history, "{}", serde_json::to_string(&event)?)?;
-                }
+                let events = db.history(id)?;
+                let (title, about, record) = (heading(&row), about(&row), &db.document(id)?.record);
+                let exhibit =
+                    Exhibit { id, title, about, original: &originals[&row.source.sha256], record, history: &events };
+                pages.add(&mut files, &exhibit, |number| self.grey_page(id, number))?;
+                write_events(&mut history, &events)?;
             }
+            write_events(&mut history, &db.events(None)?)?;
             history.flush()?;
             pages.finish(&mut files)?;
             Ok(report)
@@ -70,26 +74,28 @@ impl Workspace {
         Ok(ExportReport { folder: folder.to_owned(), files: files.commit()?, ..report })
     }
 
-    fn exhibit(&self, db: &Db, files: &mut Folder, pages: &mut EvidencePages, row: &Row, original: &str) -> Result<()> {
-        let Row { id, source, pages: range, .. } = row;
-        let decided = row.decision.as_ref().map(|decision| format!(" by {} at {}", decision.by, decision.at));
-        let about = format!(
-            "{}{}. From {}, pages {} to {}, SHA-256 {}.",
-            row.status.title(),
-            decided.unwrap_or_default(),
-            source.path,
-            range.first,
-            range.last,
-            source.sha256
-        );
-        let title = format!("{}: {}", crate::model::Class::title_of(&row.class), title(row));
-        let exhibit = Exhibit { id: *id, title, about, original, record: &db.document(*id)?.record };
-        pages.add(files, &exhibit, |number| {
-            let pixels = image::imageops::grayscale(&self.page_picture(*id, number, PIXELS_PER_POINT)?);
-            // A very large page is drawn smaller than asked.
-            Ok(PagePicture { pixels_per_point: pixels.width() as f32 / self.page(*id, number)?.width, pixels })
-        })
+    fn grey_page(&self, id: DocumentId, number: u32) -> Result<PagePicture> {
+        let pixels = image::imageops::grayscale(&self.page_picture(id, number, PIXELS_PER_POINT)?);
+        // A very large page is drawn smaller than asked.
+        Ok(PagePicture { pixels_per_point: pixels.width() as f32 / self.page(id, number)?.width, pixels })
     }
+}
+
+fn write_events(file: &mut impl Write, events: &[Event]) -> Result<()> {
+    events.iter().try_for_each(|event| Ok(writeln!(file, "{}", serde_json::to_string(event)?)?))
+}
+
+fn heading(row: &Row) -> String {
+    format!("{}: {}", Class::title_of(&row.class), title(row))
+}
+
+fn about(Row { status, source, pages, .. }: &Row) -> String {
+    let pages = if pages.first == pages.last {
+        format!("page {}", pages.first)
+    } else {
+        format!("pages {} to {}", pages.first, pages.last)
+    };
+    format!("{}. From {}, {pages}, SHA-256 {}.", status.title(), source.path, source.sha256)
 }
 
 /// A name that is safe on every system and in a link, and whose ending never makes a program of the file.

@@ -136,8 +136,10 @@ fn the_supplier_table_outranks_the_first_account_seen() {
 }
 
 /// For 10 of copy paper at 5.00 and 2 of toner at 100.00.
-fn order(number: &str) -> Invoice {
-    titled("Purchase Order", invoice(number, 1))
+fn add_order(sandbox: &Sandbox, number: &str) -> DocumentId {
+    let (vendor, tax_id) = ("Linden Works Ltd".into(), "GB434031494".into());
+    let order = Invoice { vendor, tax_id, iban: String::new(), ..titled("Purchase Order", invoice(number, 1)) };
+    sandbox.add(with_detail("Supplier", "Harbour Paper Ltd", order))
 }
 
 fn billing(order: &str, day: u8, lines: &[(&str, i64, i64)]) -> Invoice {
@@ -161,7 +163,7 @@ fn an_invoice_is_held_against_its_order() {
         let number = format!("PO-70{day}");
         let billed = sandbox.add(billing(&number, day, lines));
         assert!(faults(billed).is_empty(), "an order that is not in the store is no fault");
-        let order = sandbox.add(order(&number));
+        let order = add_order(&sandbox, &number);
         assert_eq!(faults(billed), expected, "{lines:?}");
         assert!(sandbox.links(billed, PoMismatch).iter().all(|&link| link == Some(order)));
     }
@@ -174,7 +176,7 @@ fn an_invoice_is_held_against_its_order() {
 #[test]
 fn all_invoices_on_an_order_count_together_within_the_tolerance() {
     let sandbox = Sandbox::new();
-    sandbox.add(order("PO-700"));
+    add_order(&sandbox, "PO-700");
     let first = sandbox.add(billing("PO-700", 2, &[("Toner", 2, 10_000)]));
     sandbox.add(Invoice { buyer: "Linden Works".into(), ..billing("PO-700", 2, &[("Toner", 2, 10_000)]) });
     let is_over = |id| !sandbox.findings(id, PoMismatch).is_empty();

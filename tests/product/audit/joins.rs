@@ -46,7 +46,7 @@ fn suppliers_match_by_tax_id_iban_or_name_and_a_near_name_only_once_accepted() {
         sandbox.column("out/invoice.csv", "suppliers_code")
     };
     assert_eq!(codes(), ["001", "002", "003", ""]);
-    assert!(!sandbox.text("out/invoice.csv").contains("terms,"));
+    assert!(!sandbox.text("out/invoice.csv").contains("suppliers_terms"));
     let near = sandbox.ok(&["table", "near", "--json"]).json();
     assert_eq!(
         near,

@@ -58,7 +58,7 @@ fn indexed_and_waiting_texts_are_found_alike_and_a_removed_one_leaves_no_trace()
 }
 
 #[test]
-fn the_text_of_a_mail_finds_its_attachment() {
+fn the_text_of_a_mail_is_found() {
     let sandbox = Sandbox::new();
     let attachment = base64::engine::general_purpose::STANDARD.encode(invoice("A-1", 14).pdf());
     let mail = format!(
@@ -67,7 +67,10 @@ fn the_text_of_a_mail_finds_its_attachment() {
          For the lighthouse project.\r\n--b\r\nContent-Type: application/pdf\r\n\
          Content-Disposition: attachment; filename=a.pdf\r\nContent-Transfer-Encoding: base64\r\n\r\n{attachment}\r\n--b--\r\n"
     );
-    let id = sandbox.import("mail.eml", mail);
+    sandbox.import("mail.eml", mail);
     let hits = sandbox.workspace().search("lighthouse", 10).unwrap().hits;
-    assert!(matches!(&hits[..], [hit] if hit.document == id && hit.excerpt.contains("lighthouse project")), "{hits:?}");
+    assert!(
+        matches!(&hits[..], [hit] if hit.path.contains("mail.eml") && hit.excerpt.contains("lighthouse project")),
+        "{hits:?}"
+    );
 }
