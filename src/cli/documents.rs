@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde_json::json;
 
+use super::audit::scope::Scope;
 use super::output::{json_line, line, printable, table};
 use super::{Context, document_id, json};
 use crate::model::review::{Change, Document, Event, Filter, Row, Sort, Status};
@@ -15,13 +16,11 @@ use crate::workspace::Workspace;
 pub enum Command {
     /// Lists the stored documents
     List {
-        #[arg(long, value_name = "NAME")]
-        class: Option<String>,
+        #[command(flatten)]
+        scope: Scope,
         /// needs_review, ready, approved, rejected or failed
         #[arg(long, value_delimiter = ',')]
         status: Vec<Status>,
-        #[arg(long, value_name = "NAME")]
-        batch: Option<String>,
         /// Part of the vendor's or merchant's name
         #[arg(long, value_name = "TEXT")]
         vendor: Option<String>,
@@ -58,20 +57,18 @@ pub enum Command {
 pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
     let workspace = context.workspace()?;
     match command {
-        Command::List { class, status, batch, vendor, sort, descending, json } => {
+        Command::List { scope, status, vendor, sort, descending, json } => {
             let classes = workspace.classes()?;
-            if let Some(name) = class.as_ref().filter(|name| !classes.iter().any(|class| class.name == **name)) {
-                anyhow::bail!("there is no class “{name}”; `vouch class list` shows them");
-            }
             if let Some(name) = sort.as_ref().filter(|name| !classes.iter().any(|class| class.field(name).is_some())) {
                 anyhow::bail!("no class has a field “{name}” to sort by");
             }
-            let batch = batch.map(|name| workspace.batch_named(&name)).transpose()?;
-            let filter = Filter { class, statuses: status, batch, party: vendor, ..Filter::default() };
+            let filter = Filter { statuses: status, party: vendor, ..scope.filter(&workspace)? };
             list(&workspace, &workspace.list(&filter, &Sort { column: sort.unwrap_or_default(), descending })?, json)
         }
         Command::Show { id, json: true } => json_line(&json::document(&workspace.document(id)?)),
-        Command::Show { id, json: false } => show(&workspace.document(id)?),
+        Command::Show { id, json: false } => {
+            show(&workspace.document(id)?).and_then(|()| tell_if_exported(&workspace, id))
+        }
         Command::History { id, json } => {
             let events = id.map_or_else(|| workspace.store_history(), |id| workspace.history(id))?;
             events.iter().try_for_each(if json { json_line } else { show_event })
@@ -138,6 +135,18 @@ fn show(document: &Document) -> Result<()> {
         table(&headings, rows)?;
     }
     record.findings.iter().try_for_each(|finding| say(format!("\n! {}", finding.message)))
+}
+
+/// Warns that an export no longer says what the store does.
+pub fn tell_if_exported(workspace: &Workspace, id: DocumentId) -> Result<()> {
+    if let Some(export) = workspace.changed_since_export(id)? {
+        eprintln!(
+            "Document {id} was exported at {} and has changed: {}",
+            export.exported_at,
+            printable(&export.change)
+        );
+    }
+    Ok(())
 }
 
 fn show_event(event: &Event) -> Result<()> {

@@ -2,10 +2,11 @@
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::documents::tell_if_exported;
 use super::learning::apply_lessons;
 use super::output::{counted, line, printable};
 use super::{Context, document_id};
@@ -80,6 +81,14 @@ pub struct Decision {
 pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
     let workspace = context.workspace()?;
     let done = |verb: &str, count: usize| line(format!("{verb} {}.", counted(count, "document")));
+    let changed = match &command {
+        Command::Set { id, .. } | Command::Split { id, .. } => vec![*id],
+        Command::Join { first, second } => vec![*first, *second],
+        Command::Reject(Decision { ids, .. }) | Command::Reopen(Decision { ids, .. }) | Command::Remove { ids, .. } => {
+            ids.clone()
+        }
+        Command::Approve { .. } | Command::Note { .. } => Vec::new(),
+    };
     match command {
         Command::Set { id, mut edits } => {
             // The other names are those of the new class.
@@ -95,7 +104,9 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
         }
         Command::Approve { ids, reason, .. } => {
             workspace.approve(&ids, reason.as_deref()).map_err(|error| match error.downcast_ref() {
-                Some(Objection::NeedsReason(_)) => error.context("nothing was approved; correct it or give --reason"),
+                Some(Objection::NeedsReason(_)) => {
+                    anyhow!("{error:#}. Nothing was approved: correct it, or give --reason.")
+                }
                 _ => error,
             })?;
             done("Approved", ids.len())
@@ -118,6 +129,7 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
         }
         Command::Remove { ids, reason } => done("Removed", workspace.remove(&ids, &reason)?.len()),
     }?;
+    changed.into_iter().try_for_each(|id| tell_if_exported(&workspace, id))?;
     apply_lessons(&workspace)?;
     Ok(ExitCode::SUCCESS)
 }

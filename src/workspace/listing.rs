@@ -1,17 +1,18 @@
 //! Batches, lists, sums and overviews.
 
-use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use rust_decimal::Decimal;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Workspace;
+use super::{Workspace, audit};
+use crate::model::DocumentId;
+use crate::model::audit::PAYABLE_CLASSES;
 use crate::model::review::{
-    Action, Batch, BatchId, Cells, Change, Filter, Group, Overview, Row, Sort, Spend, Status, StatusCounts, Sum,
+    Action, Batch, BatchId, Cells, Change, Filter, Overview, Row, Sort, Spend, Status, StatusCounts, Sum,
 };
-use crate::model::{Class, DocumentId};
 use crate::store::Db;
 
 impl Workspace {
@@ -73,33 +74,6 @@ impl Workspace {
         })
     }
 
-    /// The sums of the given amount fields for each currency.
-    pub fn sums(&self, filter: &Filter, amounts: &[String]) -> Result<Vec<Sum>> {
-        let columns: Vec<_> = ["currency"].into_iter().chain(amounts.iter().map(String::as_str)).collect();
-        let mut sums = Vec::new();
-        self.store.read(|db| db.scan(filter, &columns, |_, values| add(&mut sums, amounts, values)))?;
-        Ok(sums)
-    }
-
-    /// The matching documents grouped and ordered by `by.column`, with the sums of each group.
-    pub fn groups(&self, filter: &Filter, by: &Sort, amounts: &[String]) -> Result<Vec<Group>> {
-        self.store.read(|db| {
-            let (column, order) = column_order(db, filter, by)?;
-            let columns: Vec<_> = [column, "currency"].into_iter().chain(amounts.iter().map(String::as_str)).collect();
-            let mut groups = IndexMap::<String, Group>::new();
-            db.scan(filter, &columns, |id, values| {
-                let group = entry(&mut groups, values[0]);
-                group.ids.push(id);
-                add(&mut group.sums, amounts, &values[1..]);
-            })?;
-            let keyed = groups.into_iter().map(|(value, group)| {
-                let value = Some(value).filter(|value| !value.is_empty());
-                (value.as_deref().and_then(order), Group { value, ..group })
-            });
-            Ok(in_key_order(keyed.collect(), by.descending))
-        })
-    }
-
     /// The next document in that order that needs review, going round; skipped ones come last. Never `after` itself.
     pub fn next_to_review(
         &self,
@@ -108,7 +82,7 @@ impl Workspace {
         after: Option<DocumentId>,
     ) -> Result<Option<DocumentId>> {
         self.store.read(|db| {
-            let mut skipped = rustc_hash::FxHashMap::default();
+            let mut skipped = FxHashMap::default();
             db.scan(&filter.narrowed_to(&[Status::NeedsReview]), &[Db::SKIPPED], |id, values| {
                 skipped.insert(id, values[0] == Some("1"));
             })?;
@@ -134,24 +108,24 @@ impl Workspace {
             };
             overview.passed_over.iter().for_each(|entry| overview.files.add(entry.outcome, 1));
 
-            let total = ["total".to_owned()];
+            let own_receipts: FxHashSet<_> = audit::own_receipts(db)?.into_values().collect();
             let mut sums = IndexMap::<String, BTreeMap<Status, Vec<Sum>>>::new();
             let mut spend = BTreeMap::<_, (Decimal, u64)>::new();
-            db.scan(
-                &filter,
-                &[Sort::CLASS, Sort::STATUS, Sort::PARTY, Sort::MONTH, "currency", "total"],
-                |_, values| {
-                    let status = status(values[1]);
-                    overview.counts.add(status, 1);
-                    add(entry(&mut sums, values[0]).entry(status).or_default(), &total, &values[4..]);
-                    let payable = matches!(values[0], Some(Class::INVOICE | Class::CREDIT_NOTE | Class::RECEIPT));
-                    if let Some(amount) = values[5].and_then(number).filter(|_| payable && status != Status::Rejected) {
-                        let (sum, documents) =
-                            spend.entry([2, 3, 4].map(|at| values[at].map(str::to_owned))).or_default();
-                        (*sum, *documents) = (sum.saturating_add(amount), *documents + 1);
-                    }
-                },
-            )?;
+            let columns = [Sort::CLASS, Sort::STATUS, Sort::PARTY, Sort::MONTH, "currency", "total"];
+            db.scan(&filter, &columns, |id, values| {
+                let &[class, status_name, party, month, currency, total] = values else { return };
+                let (status, total) = (status(status_name), total.and_then(number));
+                overview.counts.add(status, 1);
+                add(entry(&mut sums, class).entry(status).or_default(), currency, total);
+                let is_payable = class.is_some_and(|class| PAYABLE_CLASSES.contains(&class));
+                if let Some(total) =
+                    total.filter(|_| is_payable && status != Status::Rejected && !own_receipts.contains(&id))
+                {
+                    let (sum, documents) =
+                        spend.entry([party, month, currency].map(|it| it.map(str::to_owned))).or_default();
+                    (*sum, *documents) = (sum.saturating_add(total), *documents + 1);
+                }
+            })?;
             for (class, statuses) in sums {
                 for (status, sums) in statuses {
                     overview.sums.extend(sums.into_iter().map(|sum| (class.clone(), status, sum)));
@@ -192,17 +166,15 @@ fn entry<'a, T: Default>(map: &'a mut IndexMap<String, T>, key: Option<&str>) ->
     &mut map[index]
 }
 
-/// `values` are a document's currency and then its amounts.
-fn add(sums: &mut Vec<Sum>, amounts: &[String], values: &[Option<&str>]) {
-    let index = sums.binary_search_by(|sum| sum.currency.as_deref().cmp(&values[0])).unwrap_or_else(|index| {
-        let amounts = amounts.iter().map(|name| (name.clone(), Decimal::ZERO)).collect();
-        sums.insert(index, Sum { currency: values[0].map(str::to_owned), documents: 0, amounts });
+fn add(sums: &mut Vec<Sum>, currency: Option<&str>, total: Option<Decimal>) {
+    let index = sums.binary_search_by(|sum| sum.currency.as_deref().cmp(&currency)).unwrap_or_else(|index| {
+        let amounts = [("total".to_owned(), Decimal::ZERO)].into();
+        sums.insert(index, Sum { currency: currency.map(str::to_owned), documents: 0, amounts });
         index
     });
-    sums[index].documents += 1;
-    for (sum, value) in sums[index].amounts.values_mut().zip(&values[1..]) {
-        *sum = sum.saturating_add(value.and_then(number).unwrap_or_default());
-    }
+    let sum = &mut sums[index];
+    sum.documents += 1;
+    sum.amounts[0] = sum.amounts[0].saturating_add(total.unwrap_or_default());
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -211,48 +183,20 @@ enum Key {
     Text(String),
 }
 
-type Order = fn(&str) -> Option<Key>;
-
-/// The quickest column that holds the values to sort by, and how they compare.
-fn column_order<'a>(db: &Db, filter: &Filter, sort: &'a Sort) -> Result<(&'a str, Order)> {
-    let mut classes = db.classes()?;
-    classes.retain(|class| filter.class.as_ref().is_none_or(|name| *name == class.name));
-    let column = if sort.column.is_empty() { Sort::ID } else { &sort.column };
-    let copy = match &classes[..] {
-        [class] => {
-            [(class.party_field(), Sort::PARTY), (class.number_field(), Sort::NUMBER), (class.date_field(), Sort::DATE)]
-                .into_iter()
-                .find_map(|(spec, copy)| (spec?.name == column).then_some(copy))
-        }
-        _ => None,
-    };
-    let numeric = classes.iter().filter_map(|class| class.field(column)).any(|spec| spec.kind.is_numeric());
-    let order: Order = match column {
-        Sort::STATUS => |name| Some(Key::Number((status(Some(name)) as u8).into())),
-        _ if numeric || column == Sort::ID => |text| number(text).map(Key::Number),
-        _ => |text| Some(Key::Text(text.to_lowercase())),
-    };
-    Ok((copy.unwrap_or(column), order))
-}
-
-fn sorted(db: &Db, filter: &Filter, sort: &Sort) -> Result<Vec<DocumentId>> {
-    if sort.column.is_empty() || sort.column == Sort::ID {
+fn sorted(db: &Db, filter: &Filter, Sort { column, descending }: &Sort) -> Result<Vec<DocumentId>> {
+    if column.is_empty() || column == Sort::ID {
         let ids = db.matching(filter)?.into_iter();
-        return Ok(if sort.descending { ids.rev().collect() } else { ids.collect() });
+        return Ok(if *descending { ids.rev().collect() } else { ids.collect() });
     }
-    let (column, order) = column_order(db, filter, sort)?;
+    let is_numeric = db.classes()?.iter().filter_map(|class| class.field(column)).any(|spec| spec.kind.is_numeric());
+    let key =
+        |text: &str| if is_numeric { number(text).map(Key::Number) } else { Some(Key::Text(text.to_lowercase())) };
     let mut keyed = Vec::new();
-    db.scan(filter, &[column], |id, values| keyed.push((values[0].and_then(order), id)))?;
-    Ok(in_key_order(keyed, sort.descending))
-}
-
-/// Those without a key come last either way.
-fn in_key_order<T>(mut keyed: Vec<(Option<Key>, T)>, descending: bool) -> Vec<T> {
-    keyed.sort_by(|(left, _), (right, _)| -> Ordering {
-        match (left, right) {
-            (Some(left), Some(right)) if !descending => left.cmp(right),
-            _ => right.cmp(left),
-        }
+    db.scan(filter, &[column], |id, values| keyed.push((values[0].and_then(key), id)))?;
+    // Those without a value come last either way.
+    keyed.sort_by(|(left, _), (right, _)| match (left, right) {
+        (Some(left), Some(right)) if !descending => left.cmp(right),
+        _ => right.cmp(left),
     });
-    keyed.into_iter().map(|(_, item)| item).collect()
+    Ok(keyed.into_iter().map(|(_, id)| id).collect())
 }

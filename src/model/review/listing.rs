@@ -123,14 +123,6 @@ pub struct Sum {
     pub amounts: IndexMap<String, Decimal>,
 }
 
-/// The documents that share a value.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Group {
-    pub value: Option<String>,
-    pub ids: Vec<DocumentId>,
-    pub sums: Vec<Sum>,
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Overview {
     pub files: ImportCounts,
@@ -144,7 +136,8 @@ pub struct Overview {
     pub spend: Vec<Spend>,
 }
 
-/// The totals of one party's invoices, credit notes and receipts in one month. Rejected ones are left out.
+/// The totals of one party's invoices, credit notes and receipts in one month. Rejected ones are left out,
+/// and an invoice and its own receipt count once.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Spend {
     pub party: Option<String>,

@@ -14,5 +14,5 @@ pub use import::{
     Batch, BatchId, Cancel, FileEntry, FileOutcome, ImportCounts, ImportEvent, ImportOptions, ImportProgress,
     ImportStage, Outcome,
 };
-pub use listing::{Filter, Group, Overview, Row, Sort, Spend, StatusCounts, Sum};
+pub use listing::{Filter, Overview, Row, Sort, Spend, StatusCounts, Sum};
 pub use values::{Cells, Values};

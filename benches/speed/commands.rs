@@ -1,0 +1,158 @@
+//! Times the commands as whole processes, and the workspace's calls that the window waits for.
+
+use std::io::{Cursor, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use vouch::model::DocumentId;
+use vouch::model::review::{Cancel, Edit, Filter, Sort, Status, Target};
+use vouch::workspace::Workspace;
+
+use crate::documents::as_pdf;
+use crate::formats::FORMATS;
+use crate::timings::Timings;
+
+const FILES_OF_A_FORMAT: usize = 200;
+const SCANS: usize = 8;
+/// The last so many files of each size are also imported into an empty store, to compare.
+const COMPARED_FILES: usize = 2_000;
+
+pub struct Bench<'a> {
+    folder: &'a Path,
+    program: &'a Path,
+    documents: usize,
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(folder: &'a Path, program: &'a Path) -> Self {
+        Self { folder, program, documents: 0 }
+    }
+
+    pub fn store(&self) -> PathBuf {
+        self.folder.join("bench.vouch")
+    }
+
+    pub fn formats(&self, timings: &mut Timings) -> Result<()> {
+        for (format, make) in FORMATS {
+            self.write(format, format, 0..FILES_OF_A_FORMAT, make)?;
+            let mut import = self.vouch(&["import", format, "--store", &format!("{format}.vouch")]);
+            timings.command(&format!("import {format}, a file"), FILES_OF_A_FORMAT, &mut import)?;
+        }
+        timings.command("extract pdf, a file", FILES_OF_A_FORMAT, &mut self.vouch(&["extract", "pdf"]))?;
+        timings.command("parse one file", 1, &mut self.vouch(&["parse", "pdf/000000.pdf"]))?;
+
+        let workspace = Workspace::open(&self.folder.join("pdf.vouch"), self.program)?;
+        if !workspace.has_ocr_models() {
+            println!("  scans are not timed: the OCR models are not installed");
+            return Ok(());
+        }
+        self.write("scans", "png", 0..SCANS, |number| {
+            let mut png = Cursor::new(Vec::new());
+            workspace
+                .page_picture(DocumentId(number as i64 + 1), 1, 2.0)?
+                .write_to(&mut png, image::ImageFormat::Png)?;
+            Ok(png.into_inner())
+        })?;
+        timings.command("import scan, a page", SCANS, &mut self.vouch(&["import", "scans", "--store", "scans.vouch"]))
+    }
+
+    pub fn grow_to(&mut self, size: usize, timings: &mut Timings) -> Result<()> {
+        let compared = size.saturating_sub(COMPARED_FILES).max(self.documents)..size;
+        let (bulk, last) = (format!("bulk{size}"), format!("last{size}"));
+        if compared.start > self.documents {
+            let count = compared.start - self.documents;
+            self.write(&bulk, "pdf", self.documents..compared.start, |number| Ok(as_pdf(number)))?;
+            timings.command(&format!("import {count} files, a file"), count, &mut self.vouch(&["import", &bulk]))?;
+            std::fs::remove_dir_all(self.folder.join(bulk))?;
+        }
+        let count = compared.len();
+        self.write(&last, "pdf", compared, |number| Ok(as_pdf(number)))?;
+        timings.command(&format!("import the last {count}, a file"), count, &mut self.vouch(&["import", &last]))?;
+        let mut into_empty = self.vouch(&["import", &last, "--store", &format!("{last}.vouch")]);
+        timings.command("  the same into an empty store", count, &mut into_empty)?;
+        timings.command("  the same again, unchanged", count, &mut self.vouch(&["import", &last]))?;
+        self.documents = size;
+        Ok(())
+    }
+
+    pub fn commands(&self, timings: &mut Timings) -> Result<()> {
+        let id = (self.documents / 2 + 1).to_string();
+        let sums = "SELECT vendor_name, sum(total) FROM invoice GROUP BY 1 ORDER BY 2 DESC LIMIT 10";
+        let commands: [(&str, &[&str]); 15] = [
+            ("show", &["show", &id]),
+            ("set", &["set", &id, "currency=GBP"]),
+            ("approve, learn and extract again", &["approve", &id, "--reason", "timed"]),
+            ("list those that need review", &["list", "--status", "needs_review"]),
+            ("search a rare word", &["search", "000042"]),
+            ("search common words", &["search", "toner", "bristol"]),
+            ("query sums by vendor", &["query", sums]),
+            ("sample", &["sample"]),
+            ("export csv", &["export", "out"]),
+            ("export plain-csv", &["export", "out", "--format", "plain-csv"]),
+            ("export jsonl", &["export", "out", "--format", "jsonl"]),
+            ("export xlsx", &["export", "out", "--format", "xlsx"]),
+            (
+                "evidence pack of one day",
+                &["evidence", &format!("pack{id}"), "--from", "2025-03-14", "--to", "2025-03-14"],
+            ),
+            ("verify", &["verify"]),
+            ("backup", &["backup", "copy.vouch"]),
+        ];
+        commands.iter().try_for_each(|(name, arguments)| timings.command(name, 1, &mut self.vouch(arguments)))?;
+        Ok(std::fs::remove_file(self.folder.join("copy.vouch"))?)
+    }
+
+    pub fn lists(&self, timings: &mut Timings) -> Result<()> {
+        let workspace = timings.time("open the store", || Workspace::open(&self.store(), self.program))?;
+        let (all, by_import) = (Filter::default(), Sort::default());
+        let in_doubt = Filter { statuses: vec![Status::NeedsReview], ..Filter::default() };
+        let by_text = Filter { text: Some("camdel".to_owned()), ..Filter::default() };
+        timings.median("list all", |_| workspace.list(&all, &by_import))?;
+        timings.median("filter by status", |_| workspace.list(&in_doubt, &by_import))?;
+        timings.median("filter by text", |_| workspace.list(&by_text, &by_import))?;
+        timings.median("sort by vendor", |_| workspace.list(&all, &Sort::by(Sort::PARTY)))?;
+        timings.median("sort by total", |_| workspace.list(&all, &Sort::by("total")))?;
+        timings.median("sort by tax", |_| workspace.list(&all, &Sort::by("tax")))?;
+        timings.median("count by status", |_| workspace.counts(&all))?;
+        timings.median("overview", |_| workspace.overview(None))?;
+        timings.median("next to review", |_| workspace.next_to_review(&all, &by_import, None))?;
+
+        let ids = workspace.list(&Filter { class: Some("invoice".to_owned()), ..all }, &by_import)?;
+        let some = |run: usize| ids[ids.len() * (2 * run + 1) / 10];
+        timings
+            .median("a screen of rows", |run| workspace.rows(&ids[ids.len() * run / 5..][..ids.len().min(200) / 5]))?;
+        timings.median("open a document", |run| workspace.document(some(run)))?;
+        timings.median("draw its page", |run| workspace.page_picture(some(run), 1, 2.0))?;
+        let edit = [Edit::Type(Target::named("payment_terms"), format!("{} days", self.documents))];
+        timings.median("save an edit", |run| workspace.edit(some(run), &edit))?;
+        timings.median("approve", |run| workspace.approve(&[some(run)], Some("timed")))?;
+        timings.time("extract five vendors' documents again", || workspace.apply_lessons(&Cancel::default()))?;
+        Ok(())
+    }
+
+    fn vouch(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(self.program);
+        command.args(arguments).current_dir(self.folder).env("VOUCH_STORE", self.store());
+        command
+    }
+
+    fn write(
+        &self,
+        folder: &str,
+        ending: &str,
+        numbers: Range<usize>,
+        make: impl Fn(usize) -> Result<Vec<u8>>,
+    ) -> Result<()> {
+        std::fs::create_dir(self.folder.join(folder))?;
+        for number in numbers {
+            let mut file = std::fs::File::create(self.folder.join(format!("{folder}/{number:06}.{ending}")))?;
+            file.write_all(&make(number)?)?;
+            // A file of this very moment would be waited for.
+            file.set_modified(SystemTime::now() - Duration::from_secs(100))?;
+        }
+        Ok(())
+    }
+}
