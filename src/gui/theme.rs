@@ -94,7 +94,7 @@ pub const DARK: Palette = Palette {
     faint: rgb(0x747b8c),
     accent_fill: rgb(0x5a64e0),
     on_accent: rgb(0xffffff),
-    accent: tint(0x9ba3ff, 0x272b4a),
+    accent: tint(0xaab1ff, 0x272b4a),
     good: tint(0x5ecf96, 0x183026),
     doubt: tint(0xf0b95a, 0x352b17),
     bad: tint(0xff8d8d, 0x3a2023),
@@ -135,8 +135,11 @@ pub fn install(ctx: &Context) {
 
 fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
-    let icons = FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)
-        .tweak(FontTweak { hinting: Some(false), ..FontTweak::default() });
+    let icons = FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES).tweak(FontTweak {
+        hinting: Some(false),
+        y_offset_factor: 0.12,
+        ..FontTweak::default()
+    });
     fonts.font_data.insert("icons".into(), Arc::new(icons));
     let fallbacks = fonts.families[&FontFamily::Proportional].clone();
     let weights = [
@@ -173,7 +176,10 @@ fn measure(style: &mut Style) {
     spacing.scroll.bar_width = 8.0;
     spacing.scroll.floating_width = 4.0;
     spacing.scroll.handle_min_length = 28.0;
-    spacing.scroll.dormant_handle_opacity = 0.25;
+    spacing.scroll.dormant_handle_opacity = 0.18;
+    spacing.scroll.active_handle_opacity = 0.3;
+    spacing.scroll.interact_handle_opacity = 0.5;
+    spacing.scroll.interact_background_opacity = 0.4;
     spacing.scroll.active_background_opacity = 0.0;
     spacing.scroll.fade.strength = 0.0;
     style.interaction.selectable_labels = false;
@@ -203,7 +209,7 @@ fn colour(style: &mut Style, palette: &Palette) {
     visuals.hyperlink_color = palette.accent.ink;
     visuals.warn_fg_color = palette.doubt.ink;
     visuals.error_fg_color = palette.bad.ink;
-    visuals.selection.bg_fill = palette.accent_fill.gamma_multiply(if visuals.dark_mode { 0.45 } else { 0.2 });
+    visuals.selection.bg_fill = palette.accent_fill.gamma_multiply(if visuals.dark_mode { 0.3 } else { 0.14 });
     visuals.selection.stroke = Stroke::new(1.0, palette.accent.ink);
     visuals.text_cursor.stroke = Stroke::new(1.5, palette.accent.ink);
     // A blinking cursor would redraw an idle window.

@@ -37,17 +37,15 @@ impl Comparison {
         half.frame(Frame::new()).show(ui, |ui| {
             let Some(other) = other.flatten() else { return };
             pages::toolbar(ui, "other tools", |ui| {
+                ui.add_space(6.0);
                 widgets::from_right(ui, |ui| {
                     closed = Button::new("Stop comparing").icon(Icon::X).icon_only().clicked(ui);
                     if Button::new("Open this one").icon(Icon::ArrowUpRight).icon_only().clicked(ui) {
                         actions.push_back(Action::Open(self.id, Spot::FirstDoubt));
                     }
                     widgets::status_badge(ui, other.document.status);
-                    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                        ui.add_space(6.0);
-                        let name = format!("Other: {}", other.document.source.file_name());
-                        ui.add(Label::new(RichText::new(name).font(theme::semibold(theme::BODY))).truncate());
-                    });
+                    let name = format!("Other: {}", other.document.source.file_name());
+                    widgets::truncated(ui, RichText::new(name).font(theme::semibold(theme::BODY)));
                 });
             });
             let findings = review.opened.record().findings.iter().filter(|finding| finding.related == Some(self.id));

@@ -21,6 +21,7 @@ use crate::model::review::{Decision, Verdict};
 
 const LABEL_WIDTH: f32 = 124.0;
 const SIGN_WIDTH: f32 = 22.0;
+const ROOM_FOR_LABELS: f32 = 330.0;
 const INSET: i8 = 8;
 
 pub fn show(ui: &mut Ui, review: &mut Review, retry: &mut Retry, shell: &mut Shell, actions: &mut Actions) {
@@ -34,7 +35,7 @@ pub fn show(ui: &mut Ui, review: &mut Review, retry: &mut Retry, shell: &mut She
         });
     }
     padded(12, 0).show(ui, |ui| {
-        header(ui, &opened);
+        header(ui, review);
         let room = (ui.available_height() * 0.34).max(64.0);
         ScrollArea::vertical().id_salt("notices").max_height(room).min_scrolled_height(0.0).show(ui, |ui| {
             notices::show(ui, &opened, retry, shell, actions);
@@ -53,17 +54,15 @@ pub fn show(ui: &mut Ui, review: &mut Review, retry: &mut Retry, shell: &mut She
     });
 }
 
-fn header(ui: &mut Ui, opened: &Opened) {
-    let document = &opened.document;
+fn header(ui: &mut Ui, review: &Review) {
+    let (opened, document) = (&review.opened, &review.opened.document);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        ui.spacing_mut().interact_size.y = 24.0;
+        ui.spacing_mut().interact_size.y = 22.0;
         ui.horizontal(|ui| {
             widgets::from_right(ui, |ui| {
                 widgets::status_badge(ui, document.status);
-                ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(RichText::new(opened.title()).font(theme::semibold(HEADING))).truncate());
-                });
+                widgets::truncated(ui, RichText::new(opened.title()).font(theme::semibold(HEADING)));
             });
         });
         let pages = match (document.pages.first, document.pages.last) {
@@ -72,7 +71,14 @@ fn header(ui: &mut Ui, opened: &Opened) {
             (first, last) => format!(", pages {first} to {last}"),
         };
         let origin = RichText::new(format!("{}{pages}", document.source.file_name())).small().weak();
-        ui.add(Label::new(origin).truncate().show_tooltip_when_elided(false)).on_hover_text(&document.source.path);
+        ui.horizontal(|ui| {
+            widgets::from_right(ui, |ui| {
+                if review.doubts_left() > 0 {
+                    widgets::caption(ui, format!("{} left", wording::count(review.doubts_left() as u64, "doubt")));
+                }
+                widgets::truncated(ui, origin).on_hover_text(&document.source.path);
+            });
+        });
     });
 }
 
@@ -191,21 +197,20 @@ fn decision(ui: &mut Ui, review: &Review, shell: &Shell, actions: &mut Actions) 
             let go_on = [Action::Focus(Stop::Approve), Action::Command(Command::Accept)];
             return widgets::from_right(ui, |ui| offer(ui, next, &go_on));
         }
-        offer(ui, Button::command(Command::Skip).icon_only(), &does(Command::Skip));
-        offer(ui, Button::command(Command::Reject).icon_only(), &does(Command::Reject));
+        let needs_reason = document.failed_checks().next().is_some();
+        let roomy = !needs_reason && ui.available_width() >= ROOM_FOR_LABELS;
+        for (command, label) in [(Command::Skip, "Skip"), (Command::Reject, "Reject")] {
+            let button = Button::command(command);
+            offer(ui, if roomy { button.quiet().worded(label) } else { button.icon_only() }, &does(command));
+        }
         widgets::from_right(ui, |ui| {
-            let label = if document.failed_checks().next().is_some() { "Approve with a reason" } else { "Approve" };
+            let label = if needs_reason { "Approve with a reason" } else { "Approve" };
             let approve = Button::new(label).icon(Icon::Check).trailing(keys(Command::Approve));
             offer(
                 ui,
                 if is_here || review.doubts_left() == 0 { approve.primary() } else { approve },
                 &does(Command::Approve),
             );
-            if review.doubts_left() > 0 {
-                ui.add_space(4.0);
-                let left = RichText::new(wording::count(review.doubts_left() as u64, "doubt")).small().weak();
-                ui.add(Label::new(left).truncate());
-            }
         });
     });
 }

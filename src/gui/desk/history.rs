@@ -41,7 +41,7 @@ fn entry(ui: &mut Ui, event: &Event) {
         widgets::from_right(ui, |ui| widgets::caption(ui, wording::moment(&event.at)));
     });
     if let Some(reason) = &event.reason {
-        ui.add(Label::new(format!("Reason: {reason}")).wrap());
+        ui.add(Label::new(reason).wrap());
     }
     let changes = event.changes.iter().filter(|change| !change.name.starts_with('@') || change.name == "@note");
     if event.action == Action::Imported {

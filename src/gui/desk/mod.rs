@@ -115,6 +115,7 @@ impl Desk {
         self.take_decisions(shell);
         self.retry.keep_up(shell, &mut self.actions);
         if std::mem::replace(&mut self.batch, shell.batch) != shell.batch {
+            self.first_screen = None;
             let batch = shell.current_batch().map(|batch| &batch.name);
             let belongs =
                 self.review.as_ref().is_some_and(|review| Some(&review.opened.document.source.batch) == batch);
@@ -159,7 +160,7 @@ impl Desk {
         if self.review.is_none() && self.list.batch_is_empty() && !shell.imports.is_busy() {
             return self.first_screen.get_or_insert_with(|| ImportForm::new(shell)).first_screen(ui, shell);
         }
-        self.first_screen = None;
+        self.first_screen.take_if(|_| !self.list.batch_is_empty());
         self.queue.look_ahead(self.document(), &self.list, shell);
         self.keys.hold(&ctx);
         if !self.is_waiting() {

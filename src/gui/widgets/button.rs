@@ -78,6 +78,11 @@ impl Button {
         Self { icon: Some(icon), ..self }
     }
 
+    /// Shows other words than its accessible name.
+    pub fn worded(self, label: &str) -> Self {
+        Self { name: Some(self.label), label: label.to_owned(), ..self }
+    }
+
     pub fn without_icon(self) -> Self {
         Self { icon: None, ..self }
     }

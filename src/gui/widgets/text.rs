@@ -30,6 +30,11 @@ pub fn caption(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.label(RichText::new(text).font(theme::regular(SMALL)).color(theme::palette(ui).weak))
 }
 
+/// Takes what is left of a row, from the left, and is cut to fit.
+pub fn truncated(ui: &mut Ui, text: RichText) -> Response {
+    ui.with_layout(egui::Layout::left_to_right(Align::Center), |ui| ui.add(egui::Label::new(text).truncate())).inner
+}
+
 pub fn icon(ui: &mut Ui, icon: Icon, size: f32, colour: Color32) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(size + 2.0), Sense::hover());
     paint_icon(ui, rect.center(), icon, size, colour);

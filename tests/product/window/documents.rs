@@ -4,13 +4,13 @@ use egui::{Key, Role};
 use vouch::gui::commands::Command;
 use vouch::model::review::{Filter, Status};
 
-use super::{Window, desk, stored, unclear_date, wrong_sum};
+use super::{Window, desk, import, stored, unclear_date, wrong_sum};
 use crate::support::{Invoice, Sandbox, pdf};
 
 fn mixed() -> (Sandbox, Window) {
     let sandbox = Sandbox::new();
-    sandbox.import("1.pdf", wrong_sum().pdf());
-    sandbox.import("2.pdf", unclear_date());
+    import(&sandbox, "1.pdf", wrong_sum().pdf());
+    import(&sandbox, "2.pdf", unclear_date());
     sandbox
         .import("3.pdf", Invoice { number: "INV-2002".into(), date: "2 May 2025".into(), ..Invoice::default() }.pdf());
     sandbox.import("empty.pdf", "");

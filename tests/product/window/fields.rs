@@ -5,13 +5,13 @@ use vouch::gui::commands::Command;
 use vouch::model::Origin;
 use vouch::model::review::Status;
 
-use super::{Window, desk, stored, unclear_date, wrong_sum};
+use super::{Window, desk, import, stored, unclear_date, wrong_sum};
 use crate::support::{Invoice, Sandbox};
 
 fn desk_with_unclear_date() -> (Sandbox, Window) {
     let sandbox = Sandbox::new();
-    sandbox.import("1.pdf", unclear_date());
-    sandbox.import("2.pdf", wrong_sum().pdf());
+    import(&sandbox, "1.pdf", unclear_date());
+    import(&sandbox, "2.pdf", wrong_sum().pdf());
     let window = Window::open(&sandbox);
     (sandbox, window)
 }
@@ -94,7 +94,7 @@ fn a_value_is_checked_as_it_is_typed_and_a_refused_one_stays_in_its_field() {
     window.expect("Will be saved as 2025-03-03");
     window.fill("Tax", "fifty");
     let spec = vouch::model::Class::built_in()[0].field("tax").unwrap();
-    window.expect(&vouch::workspace::typed(spec, "fifty").unwrap_err()[1..]);
+    window.expect(&vouch::workspace::typed(spec, "fifty").unwrap_err());
     for command in [Command::Accept, Command::NextField, Command::Approve] {
         window.command(command);
         assert!(window.is_in("Tax"));

@@ -10,7 +10,7 @@ mod whole_job;
 
 use egui::{Pos2, Role, vec2};
 pub use harness::Window;
-use vouch::model::review::Document;
+use vouch::model::review::{Document, Edit, Target};
 use vouch::model::{DocumentId, Rect};
 
 use crate::support::{Invoice, Sandbox};
@@ -19,10 +19,20 @@ use crate::support::{Invoice, Sandbox};
 fn desk(invoices: &[Invoice]) -> (Sandbox, Window) {
     let sandbox = Sandbox::new();
     for (index, invoice) in invoices.iter().enumerate() {
-        sandbox.import(&format!("{}.pdf", index + 1), invoice.pdf());
+        import(&sandbox, &format!("{}.pdf", index + 1), invoice.pdf());
     }
     let window = Window::open(&sandbox);
     (sandbox, window)
+}
+
+/// Imports a file and accepts the doubts that no finding is behind, since those come and go as the ranker is refitted.
+fn import(sandbox: &Sandbox, name: &str, bytes: Vec<u8>) {
+    let id = sandbox.import(name, bytes);
+    let record = stored(sandbox, id.0).record;
+    let has_finding = |name: &String| record.findings.iter().any(|finding| finding.fields.contains(name));
+    let doubts = record.fields.iter().filter(|(name, field)| field.needs_review && !has_finding(name));
+    let edits: Vec<_> = doubts.map(|(name, _)| Edit::Confirm(Target::named(name))).collect();
+    sandbox.workspace().edit(id, &edits).unwrap();
 }
 
 fn stored(sandbox: &Sandbox, id: i64) -> Document {

@@ -78,6 +78,7 @@ fn the_overlay_shows_the_scores_of_candidates() {
     let (_sandbox, mut window) = desk(&[Invoice::default()]);
     let has_score =
         |window: &Window| window.texts().iter().any(|text| text.starts_with("Invoice number ") && text.ends_with('%'));
+    window.click_on(Role::TextInput, "Invoice number");
     assert!(!has_score(&window));
     window.command(Command::Overlay);
     assert!(has_score(&window));
