@@ -79,10 +79,9 @@ impl App {
             Button::command(Command::NewStore).clicked(ui).then_some(StoreRequest::New).or(open)
         })
     }
-}
 
-impl eframe::App for App {
-    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+    /// One frame.
+    pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
         self.take_opened_store(&ctx);
         let canvas = CentralPanel::no_frame().frame(Frame::new().fill(theme::palette(ui).canvas));
@@ -101,6 +100,12 @@ impl eframe::App for App {
             Some(None) => self.dialog = None,
             None => {}
         }
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        self.show(ui);
     }
 
     fn save(&mut self, storage: &mut dyn Storage) {

@@ -88,7 +88,7 @@ commands! {
         ZoomIn "Zoom in" ZoomIn [CTRL Plus, CTRL Equals, CTRL_SHIFT Plus];
         ZoomOut "Zoom out" ZoomOut [CTRL Minus];
         FitWidth "Fit to width" MoveHorizontal [CTRL Num0];
-        TurnPage "Turn page" RotateCw [CTRL T];
+        TurnPage "Turn a scan" RotateCw [CTRL T];
         Find "Find on the page" TextSearch [CTRL F];
         Overlay "Show what Vouch saw" ScanEye [PLAIN F12];
     }

@@ -71,7 +71,7 @@ impl Desk {
                     Ok(if opinions.is_empty() { "No field is in doubt.".to_owned() } else { opinions.join("\n") })
                 });
             }
-            Action::Command(Command::TurnPage) => review.turn_page(page, shell),
+            Action::Command(Command::TurnPage) if opened.is_scan(page) => review.turn_page(page, shell),
             Action::Command(Command::MakeClass) => shell.go(Route::ClassFrom(id)),
             action => {
                 self.pages.apply(&action, review);

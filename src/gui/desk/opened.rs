@@ -7,7 +7,7 @@ use rust_decimal::Decimal;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::review::{Document, Row, Status, Target};
-use crate::model::{Class, DocumentId, Field, FieldSpec, Finding, Page, Place, Record, Rect};
+use crate::model::{Class, DocumentId, Field, FieldSpec, Finding, Page, Place, Record, Rect, TextSource};
 use crate::workspace::{self, Workspace};
 
 pub const AMOUNT: &str = "amount";
@@ -234,6 +234,11 @@ impl Opened {
 
     pub fn page(&self, number: u32) -> Option<&Page> {
         self.pages.iter().find(|page| page.number == number)
+    }
+
+    /// Only a scan can be turned; a page of text is stood upright as it is read.
+    pub fn is_scan(&self, page: u32) -> bool {
+        self.page(page).is_some_and(|page| matches!(page.source, TextSource::Ocr | TextSource::Unread))
     }
 
     /// Orders stops as the desk shows them.

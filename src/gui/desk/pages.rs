@@ -148,7 +148,9 @@ impl Pages {
             }
         };
         let tool = |command| Button::command(command).icon_only();
-        offer(ui, tool(Command::TurnPage), Action::Command(Command::TurnPage));
+        if review.opened.is_scan(self.view.current_page()) {
+            offer(ui, tool(Command::TurnPage), Action::Command(Command::TurnPage));
+        }
         widgets::from_right(ui, |ui| {
             Button::new("More").icon(Icon::Ellipsis).icon_only().menu(ui, |ui| {
                 for (button, action) in self.menu(&review.opened) {

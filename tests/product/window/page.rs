@@ -67,9 +67,20 @@ fn pages_are_zoomed_turned_over_and_searched() {
 }
 
 #[test]
-fn a_page_is_turned() {
-    let (_sandbox, mut window) = desk(&[Invoice::default()]);
-    window.click("Turn page");
+fn a_scan_without_models_offers_them_and_can_be_turned_and_keyed_by_hand() {
+    let sandbox = Sandbox::new();
+    image::GrayImage::from_fn(600, 850, |x, y| image::Luma([if (x / 9 + y / 14) % 7 == 0 { 0 } else { 255 }]))
+        .save(sandbox.path("scan.png"))
+        .unwrap();
+    sandbox.ok(&["import", "scan.png"]);
+    let mut window = Window::open(&sandbox);
+    let offer = if sandbox.workspace().has_ocr_models() { "Read the scans" } else { "Download the models" };
+    window.node(Role::Button, offer);
+    window.fill("Class", "receipt");
+    window.press(Key::Tab);
+    window.fill("Total", "12,50");
+    window.click("Turn a scan");
+    assert_eq!(stored(&sandbox, 1).record.value("total"), Some("12.50"));
     assert!(window.node(Role::Image, "Page 1").rect().aspect_ratio() > 1.0);
 }
 
