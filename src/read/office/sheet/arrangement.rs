@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use quick_xml::events::{BytesStart, Event};
 use regex::Regex;
 use roxmltree::Node;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::read::office::package::{Package, Xml, parse};
 
@@ -23,8 +23,8 @@ pub(super) struct Arrangement {
     pub text_boxes: Vec<(u32, u32, Vec<String>)>,
     pub header: String,
     pub footer: String,
-    /// Formulas that were saved without their result, as some programs do.
-    pub uncalculated: usize,
+    /// The cells of formulas that were saved without their result, as some programs do.
+    pub uncalculated: FxHashSet<(u32, u32)>,
 }
 
 /// The part of each sheet, by its name.
@@ -72,15 +72,15 @@ pub(super) fn read(package: &mut Package<'_>, part: &str) -> Result<Arrangement>
     let mut arrangement = Arrangement::default();
     let mut reader = quick_xml::Reader::from_reader(package.reader(part)?);
     let (mut buffer, mut text) = (Vec::new(), String::new());
-    let (mut may_be_text, mut awaits_result) = (false, false);
+    let (mut cell, mut is_formula, mut any_result, mut zeros) = (BytesStart::new("c"), false, false, Vec::new());
     loop {
         buffer.clear();
         match reader.read_event_into(&mut buffer).context("its XML is damaged")? {
             Event::Start(element) | Event::Empty(element) => {
                 text.clear();
                 match element.local_name().as_ref() {
-                    "c" => may_be_text = element.attributes_raw().contains("\"str\""),
-                    "f" => awaits_result = !may_be_text,
+                    "c" => (cell, is_formula) = (element.into_owned(), false),
+                    "f" => is_formula = true,
                     "col" => arrangement.widths.extend(columns(&element)),
                     "mergeCell" => arrangement.merged.extend(merged(&element)),
                     _ => {}
@@ -89,8 +89,15 @@ pub(super) fn read(package: &mut Package<'_>, part: &str) -> Result<Arrangement>
             Event::Text(piece) => text.push_str(&piece.xml10_content()),
             Event::GeneralRef(name) => text.push_str(quick_xml::escape::resolve_xml_entity(&name).unwrap_or(" ")),
             Event::End(element) => match element.local_name().as_ref() {
-                "v" => awaits_result &= text.is_empty(),
-                "c" => arrangement.uncalculated += usize::from(std::mem::take(&mut awaits_result)),
+                "f" => text.clear(),
+                "c" if is_formula => {
+                    let at = attribute(&cell, "r").and_then(|name| position(&name));
+                    match text.trim() {
+                        "" if attribute(&cell, "t").as_deref() != Some("str") => arrangement.uncalculated.extend(at),
+                        "" | "0" => zeros.extend(at),
+                        _ => any_result = true,
+                    }
+                }
                 "oddHeader" => arrangement.header = without_codes(&text),
                 "oddFooter" => arrangement.footer = without_codes(&text),
                 _ => {}
@@ -100,6 +107,13 @@ pub(super) fn read(package: &mut Package<'_>, part: &str) -> Result<Arrangement>
         }
     }
     drop(reader);
+    // Other programs save 0 for every result, and ask Excel to calculate when the file is opened.
+    if !any_result
+        && !zeros.is_empty()
+        && package.main_part().and_then(|main| package.text(&main))?.contains("fullCalcOnLoad=\"1\"")
+    {
+        arrangement.uncalculated.extend(zeros);
+    }
     for drawing in package.relations(part)?.into_values().filter(|relation| relation.kind == "drawing") {
         let text = package.text(&drawing.part)?;
         arrangement.text_boxes.extend(parse(&text)?.root_element().children().filter_map(text_box));

@@ -4,7 +4,6 @@ use anyhow::Result;
 use csv_nose::{Quote, SampleSize, Sniffer};
 
 use super::{Entry, Look, Worksheet, within_limit};
-use crate::read::ReadError;
 use crate::read::typeset::Align;
 
 const SAMPLE: usize = 32 * 1024;
@@ -15,18 +14,25 @@ fn decoded(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
 }
 
 /// The separator and the text that it applies to: Excel names it in a first line such as `sep=;`.
-fn separator(text: &str) -> Result<(u8, &str)> {
+fn separator(text: &str) -> (u8, &str) {
     if let [b's', b'e', b'p', b'=', separator, b'\r' | b'\n', ..] = *text.as_bytes() {
-        return Ok((separator, &text[5..]));
+        return (separator, &text[5..]);
     }
-    let sample = &text.as_bytes()[..text.floor_char_boundary(SAMPLE)];
-    let sniffed = Sniffer::new().sample_size(SampleSize::All).quote(Quote::Some(b'"')).sniff_bytes(sample);
-    Ok((sniffed.map_err(|_| ReadError::UnknownFormat)?.dialect.delimiter, text))
+    // The library looks for rows of one length, so it is shown the table without its titles, labels and totals. Nor
+    // is it shown the spaces and signs that it would try too.
+    let marks = |line: &&str| line.matches([',', ';', '\t', '|']).count();
+    let lines: Vec<&str> = text[..text.floor_char_boundary(SAMPLE)].split(['\r', '\n']).collect();
+    let usual =
+        lines.iter().map(marks).sum::<usize>().div_ceil(lines.iter().filter(|line| marks(line) > 0).count().max(1));
+    let table = lines.into_iter().filter(|line| marks(line) >= usual.max(2) - 1).collect::<Vec<_>>().join("\n");
+    let sample = table.replace([' ', '#', '&', '^', '~'], "");
+    let sniffed = Sniffer::new().sample_size(SampleSize::All).quote(Quote::Some(b'"')).sniff_bytes(sample.as_bytes());
+    (sniffed.map_or(b',', |sniffed| sniffed.dialect.delimiter), text)
 }
 
 pub fn read(bytes: &[u8]) -> Result<Vec<Worksheet>> {
     let text = decoded(bytes);
-    let (separator, text) = separator(&text)?;
+    let (separator, text) = separator(&text);
     let mut reader =
         csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let mut cells = Vec::new();

@@ -71,10 +71,18 @@ impl Worksheet {
         columns
     }
 
-    /// Prose and source code fall into cells too, but few of their lines do.
+    /// Prose falls into cells too, but few of its lines do, and its cells are long. JSON opens with a bracket.
     pub fn is_table(&self) -> bool {
         let rows_of_cells = self.rows().filter(|row| row.len() > 1).count();
-        rows_of_cells >= 2 && rows_of_cells * 3 >= self.rows().count()
+        let short_cells = self.cells.iter().filter(|cell| cell.text.split(' ').count() <= 3).count();
+        let is_json = self
+            .cells
+            .first()
+            .is_some_and(|cell| cell.text.starts_with('{') || cell.text == "[" || cell.text.starts_with("[{"));
+        rows_of_cells >= 2
+            && rows_of_cells * 3 >= self.rows().count()
+            && short_cells * 5 >= self.cells.len() * 2
+            && !is_json
     }
 
     pub fn texts(&self) -> Sheet {

@@ -33,7 +33,7 @@ pub fn pages(sheets: &[Worksheet]) -> Vec<Page> {
         });
         let first = pages.len();
         typeset::set_rows(&mut pages, &paper, rows.map(|row| columns.row(row)));
-        if sheet.arrangement.uncalculated > 0 {
+        if !sheet.arrangement.uncalculated.is_empty() {
             let message = format!(
                 "Sheet “{}” was saved without the results of its formulas, so those cells are empty. \
                  Open it in Excel, save it and import it again.",

@@ -81,6 +81,7 @@ pub fn read(bytes: &[u8]) -> Result<Vec<Worksheet>> {
         }
         if let Some((package, part)) = package.as_mut().zip(parts.get(&name)) {
             sheet.arrangement = arrangement::read(package, part)?;
+            sheet.cells.retain(|cell| !sheet.arrangement.uncalculated.contains(&(cell.row, cell.column)));
             place_text_boxes(&mut sheet);
         }
         sheet.cells.sort_by_key(|cell| (cell.row, cell.column));
