@@ -30,7 +30,7 @@ use self::text::{Mention, PageText, Text};
 use self::weights::Judge;
 use crate::model::{
     Class, Column, Conventions, Embedded, Evidence, Field, FieldKind, FieldSpec, Knowledge, LineItem, Origin, Page,
-    PageRange, Place, Proposal, Reading, ScoredCandidate,
+    PageRange, Place, Proposal, Reading, ScoredCandidate, class_file,
 };
 use crate::{layout, parse};
 
@@ -38,7 +38,8 @@ use crate::{layout, parse};
 pub fn documents(reading: &Reading, knowledge: &Knowledge) -> Vec<(PageRange, Proposal)> {
     let pages = PageText::all(&reading.pages);
     let embedded = reading.embedded.as_ref();
-    let ranges = if embedded.is_some() { std::iter::once(0..pages.len()).collect() } else { split::documents(&pages) };
+    let is_whole = embedded.is_some() || own::is_one_workbook(&pages, &knowledge.classes);
+    let ranges = if is_whole { std::iter::once(0..pages.len()).collect() } else { split::documents(&pages) };
     let propose = |range: std::ops::Range<usize>| {
         let document =
             Document { judge: &Judge::fitted(), text: Text::new(&pages[range.clone()]), embedded, knowledge };
@@ -144,11 +145,15 @@ pub fn line_items(
 ) -> (Vec<Column>, Vec<LineItem>) {
     let pages = PageText::all(pages);
     let text = Text { conventions, ..Text::new(&pages) };
+    if !class.is_built_in() {
+        return own::line_items(&text, class, own::Guidance { area, roles });
+    }
     let Some(mut table) = table::find(&text, &Hints { given: roles, learned: None }, area) else {
         return Default::default();
     };
     if class.name == Class::CREDIT_NOTE {
         document::give_lines_credit_signs(&mut table.items);
     }
+    own::add_columns(&text, &class_file::additions(class), &mut table.columns, &mut table.items);
     (table.columns, table.items)
 }
