@@ -1,14 +1,13 @@
 //! The commands for the user's own classes.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::Context;
-use crate::model::class_file;
+use super::{Context, output};
 use crate::model::review::{Cancel, Filter};
+use crate::model::{Class, class_file};
 use crate::workspace::Improvement;
 use crate::workspace::classes::read_class_file;
 
@@ -38,9 +37,12 @@ pub enum ClassCommand {
 }
 
 pub fn run(Command::Class(command): Command, context: &Context) -> Result<ExitCode> {
-    let mut out = std::io::stdout().lock();
     let report = |done: &str, again: Improvement| {
-        eprintln!("{done}; {} unreviewed documents read again, {} changed", again.examined, again.improved.len());
+        eprintln!(
+            "{done}; {} read again, {} changed",
+            output::counted(again.examined as usize, "unreviewed document"),
+            again.improved.len()
+        );
     };
     match command {
         ClassCommand::Add { file } => {
@@ -51,24 +53,27 @@ pub fn run(Command::Class(command): Command, context: &Context) -> Result<ExitCo
         ClassCommand::List { json } => {
             let workspace = context.workspace()?;
             let counts = workspace.class_counts(&Filter::default())?;
-            for class in workspace.classes()? {
-                let documents = counts.iter().find(|count| count.0 == class.name).map_or(0, |count| count.1);
-                let (name, built_in) = (&class.name, class.is_built_in());
-                if json {
-                    let line = serde_json::json!({"name": name, "built_in": built_in, "documents": documents,
-                        "fields": class.fields, "columns": class.columns});
-                    writeln!(out, "{line}")?;
-                } else {
-                    let (origin, fields) = (if built_in { "built in" } else { "own" }, class.fields.len());
-                    let columns = class.columns.len();
-                    writeln!(
-                        out,
-                        "{name:24} {origin:9} {fields:3} fields {columns:3} columns {documents:7} documents"
-                    )?;
+            let documents =
+                |class: &Class| counts.iter().find(|count| count.0 == class.name).map_or(0, |count| count.1);
+            let classes = workspace.classes()?;
+            if json {
+                for class in &classes {
+                    output::json_line(&serde_json::json!({"name": class.name, "built_in": class.is_built_in(),
+                        "documents": documents(class), "fields": class.fields, "columns": class.columns}))?;
                 }
+            } else {
+                let row = |class: &Class| {
+                    let origin = if class.is_built_in() { "built in" } else { "own" };
+                    let counts = [class.fields.len() as u64, class.columns.len() as u64, documents(class)];
+                    [class.name.clone(), origin.into()]
+                        .into_iter()
+                        .chain(counts.map(|count| count.to_string()))
+                        .collect()
+                };
+                output::table(&["Class", "Origin", "Fields", "Columns", "Documents"], classes.iter().map(row))?;
             }
         }
-        ClassCommand::Show { name } => write!(out, "{}", class_file::write(&context.workspace()?.class(&name)?))?,
+        ClassCommand::Show { name } => output::line(class_file::write(&context.workspace()?.class(&name)?).trim_end())?,
         ClassCommand::Remove { name } => {
             let again = context.workspace()?.remove_class(&name, &Cancel::default(), &mut |_, _| {})?;
             report(&format!("Removed {name}"), again);

@@ -1,11 +1,10 @@
 //! The commands for the user's language model.
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 
-use super::Context;
+use super::{Context, output};
 use crate::model::DocumentId;
 use crate::model::review::Cancel;
 use crate::workspace::language_model::{Endpoint, KeySource};
@@ -58,7 +57,6 @@ pub fn run(Command::Llm(command): Command, context: &Context) -> Result<ExitCode
         };
         Ok(format!("{}\n{key}", endpoint.disclosure(&workspace.classes()?).join("\n")))
     };
-    let mut out = std::io::stdout();
     match command {
         LlmCommand::Set { url, model } => {
             workspace.set_language_model(Some(&Endpoint::new(&url, &model)?))?;
@@ -68,19 +66,22 @@ pub fn run(Command::Llm(command): Command, context: &Context) -> Result<ExitCode
             workspace.set_language_model(None)?;
             eprintln!("{}", describe()?);
         }
-        LlmCommand::Show => writeln!(out, "{}", describe()?)?,
+        LlmCommand::Show => output::line(describe()?)?,
         LlmCommand::Key { remove: true } => chosen()?.set_key(None)?,
         LlmCommand::Key { remove: false } => {
             let endpoint = chosen()?;
             eprintln!("Paste the key for {} and press Enter:", endpoint.host());
             endpoint.set_key(Some(&std::io::stdin().lines().next().context("no key was given")??))?;
         }
-        LlmCommand::Test => writeln!(out, "{}", chosen()?.try_out(&cancel)?)?,
+        LlmCommand::Test => output::line(output::printable(&chosen()?.try_out(&cancel)?))?,
         LlmCommand::Fill => {
             chosen()?;
             let mut asked = 0;
             workspace.fill_prompt_fields(&cancel, &mut |done, _| asked = done)?;
-            eprintln!("{asked} questions asked; a document whose question failed needs review and says why");
+            eprintln!(
+                "{} asked; a document whose question failed needs review and says why",
+                output::counted(asked as usize, "question")
+            );
         }
         LlmCommand::Ask { ids } => {
             for id in ids {
@@ -89,7 +90,7 @@ pub fn run(Command::Llm(command): Command, context: &Context) -> Result<ExitCode
                     eprintln!("Document {id} has no doubtful field");
                 }
                 for opinion in opinions {
-                    writeln!(out, "{id} {}: {}", opinion.field, opinion.outcome)?;
+                    output::line(output::printable(&format!("{id} {}: {}", opinion.field, opinion.outcome)))?;
                 }
             }
         }

@@ -54,7 +54,11 @@ impl Workspace {
         progress: &mut dyn FnMut(u64, u64),
     ) -> Result<Improvement> {
         class_file::validate(class)?;
-        self.write(|db| db.set_class(&class.name, Some(class)))?;
+        self.write(|db| {
+            let is_taken = db.reference_tables()?.iter().any(|table| table.name == class.name);
+            ensure!(!is_taken, "a reference table is called {} already; choose another name", class.name);
+            db.set_class(&class.name, Some(class))
+        })?;
         let improvement = self.extract_again(&Filter::default(), cancel, progress)?;
         self.fill_prompt_fields(cancel, progress)?;
         Ok(improvement)
