@@ -147,36 +147,36 @@ fn without_leaders(mut letters: Vec<Letter>) -> Vec<Letter> {
 
 /// Makes `I N V O I C E` one word: where letter after letter stands alone, only a wider gap than usual parts words.
 fn join_spaced_letters(run: &mut [Letter]) {
-    let mut start = 0;
-    while start < run.len() {
-        let stands_alone = |index: &usize| run[*index].starts_word && run.get(index + 1).is_none_or(|n| n.starts_word);
-        // Kerning may pull one pair of a spaced word together.
-        let is_kerned = |index: &usize| run.get(index + 1).is_some_and(|next| next.gap > WORD_GAP / 4.0);
-        let count = (start..run.len()).take_while(|index| stands_alone(index) || is_kerned(index)).count();
-        let end = (start + count + usize::from(count > 0 && !stands_alone(&(start + count - 1)))).min(run.len());
-        respace(&mut run[start..end]);
-        start = end.max(start + 1);
+    let (mut start, mut end) = (0, 0);
+    while end < run.len() {
+        let rest = run[end + 1..].iter().take_while(|letter| !letter.starts_word);
+        // Kerning may pull some letters of a spaced word closer than a word gap.
+        let (length, is_spaced) = (1 + rest.clone().count(), rest.clone().all(|letter| letter.gap > WORD_GAP / 4.0));
+        if !is_spaced {
+            respace(&mut run[start..end], false);
+            start = end + length;
+        }
+        end += length;
     }
+    respace(&mut run[start..], start == 0);
 }
 
-fn respace(stretch: &mut [Letter]) {
+fn respace(stretch: &mut [Letter], is_whole_run: bool) {
     if stretch.len() < 3 {
         return;
     }
     let mut gaps: Vec<f32> = stretch[1..].iter().map(|letter| letter.gap).collect();
     gaps.sort_by(f32::total_cmp);
     let usual = gaps[(gaps.len() - 1) / 2];
-    if gaps[0] < usual - 1.5 * WORD_GAP {
-        return;
-    }
     let typed_apart = stretch[1..].iter().filter(|letter| letter.after_space).count() * 3 > gaps.len() * 2;
     let alphabetic = stretch.iter().filter(|letter| letter.glyph.character.is_alphabetic()).count();
-    // `1 x 2` and `S M L` are typed apart and meant so.
-    if (typed_apart || stretch.len() == 3) && alphabetic < if typed_apart { 4 } else { 3 } {
-        return;
-    }
-    for letter in &mut stretch[1..] {
-        letter.starts_word = letter.gap > usual + WORD_GAP || (letter.after_space && !typed_apart);
+    // `1 x 2`, `Size S M L` and digits in narrow columns stand apart and are meant to.
+    let is_one_text = alphabetic >= if is_whole_run || !typed_apart { 3 } else { 4 }
+        || (!typed_apart && stretch.len() > 3 && usual < WIDEST_SPACING / 2.0);
+    if is_one_text && gaps[0] > usual - 1.5 * WORD_GAP {
+        for letter in &mut stretch[1..] {
+            letter.starts_word = letter.gap > usual + WORD_GAP || (letter.after_space && !typed_apart);
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! Scans to words: find the lines, stand the page upright, read each line.
 
+mod decode;
 mod detect;
 mod engine;
 mod ink;

@@ -1,6 +1,7 @@
 //! One strip of a scan to its letters, each with its place and how sure the reading is.
 
 use super::Scan;
+use super::decode::{SLICE, Sighting, decode};
 use super::detect::{Strip, weighted_median};
 use super::engine::Engine;
 use super::ink::Ink;
@@ -8,12 +9,9 @@ use crate::layout::words::line_high;
 use crate::model::Rect;
 use crate::read::affine::Affine;
 
-/// In pixels: the height at which the recogniser sees a line, the width of each slice it names, and its longest line.
+/// In pixels: the height at which the recogniser sees a line, and its longest line.
 pub const LINE_HEIGHT: f32 = 48.0;
-const SLICE: f32 = 8.0;
 const LONGEST_LINE: f32 = 3200.0;
-/// The classes up to here are "nothing new" and ASCII, among which nearly every slice is settled.
-const COMMON_CLASSES: usize = 96;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Letter {
@@ -22,16 +20,6 @@ pub struct Letter {
     /// In points from the corner of the strip.
     pub rect: Rect,
     pub confidence: f32,
-}
-
-/// A letter as the recogniser names it: at a point, in pixels.
-#[derive(Clone, Copy, Debug)]
-struct Sighting {
-    character: char,
-    x: f32,
-    confidence: f32,
-    /// How likely a space stands before it.
-    space_before: f32,
 }
 
 pub fn recognise(engine: &mut Engine, scan: &Scan, strip: Strip) -> ort::Result<Vec<Letter>> {
@@ -79,53 +67,6 @@ fn has_crowded_repeats(line: &[Sighting]) -> bool {
 pub fn certainty(letters: &[Letter]) -> f32 {
     let shown = || letters.iter().filter(|letter| letter.character != ' ');
     shown().map(|letter| letter.confidence).sum::<f32>() / shown().count().max(1) as f32
-}
-
-/// The likeliest class of a slice other than "nothing new" and the space.
-fn likeliest_letter(slice: &[f32]) -> (usize, f32) {
-    let best = |end: usize| (1..end).fold((1, 0.0), |best, at| if slice[at] > best.1 { (at, slice[at]) } else { best });
-    let common = best(COMMON_CLASSES);
-    let elsewhere = 1.0 - slice[..COMMON_CLASSES].iter().sum::<f32>() - slice[slice.len() - 1];
-    if elsewhere > common.1.max(0.05) { best(slice.len() - 1) } else { common }
-}
-
-/// Takes the likeliest class of each slice, and a class that lasts for several slices once.
-fn decode(alphabet: &[char], scores: &[f32]) -> Vec<Sighting> {
-    let slices: Vec<_> = scores
-        .chunks_exact(alphabet.len())
-        .map(|slice| (likeliest_letter(slice), slice[0], slice[slice.len() - 1]))
-        .collect();
-    let shown = |index: usize| {
-        let &((class, score), nothing, space) = slices.get(index)?;
-        (score > nothing.max(space)).then_some(class)
-    };
-    let mut sightings = Vec::<Sighting>::new();
-    let (mut space_before, mut nothing_missed) = (0.0_f32, 1.0_f32);
-    for (index, &((class, score), _, space)) in slices.iter().enumerate() {
-        let before = index.checked_sub(1).and_then(shown);
-        if shown(index).is_none() {
-            space_before = space_before.max(space);
-            // A letter that was nearly seen here, such as a faint decimal point, casts doubt on its neighbours.
-            let matters = alphabet[class].is_alphanumeric() || ".,-".contains(alphabet[class]);
-            if matters && before != Some(class) && shown(index + 1) != Some(class) {
-                nothing_missed = nothing_missed.min(1.0 - score);
-            }
-        } else if let Some(last) = sightings.last_mut().filter(|_| before == Some(class)) {
-            last.x += SLICE / 2.0;
-            last.confidence = last.confidence.max(score);
-        } else {
-            if let Some(last) = sightings.last_mut() {
-                last.confidence = last.confidence.min(nothing_missed);
-            }
-            let x = (index as f32 + 0.5) * SLICE;
-            sightings.push(Sighting { character: alphabet[class], x, confidence: score, space_before });
-            (space_before, nothing_missed) = (0.0, 1.0);
-        }
-    }
-    if let Some(last) = sightings.last_mut() {
-        last.confidence = last.confidence.min(nothing_missed);
-    }
-    sightings
 }
 
 fn median(values: impl Iterator<Item = f32>) -> Option<f32> {

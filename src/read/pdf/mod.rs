@@ -95,9 +95,13 @@ fn read_scanned(sheet: &Sheet, page: &mut Page, legibility: Legibility, options:
 }
 
 fn text_layer(sheet: &Sheet, number: u32) -> (Page, Legibility) {
-    let text = Text::of(sheet);
+    let mut text = Text::of(sheet);
     let (display, size) = sheet.display();
     let turn = Turn { quarters: text.quarters_to_upright(display), tilt_degrees: 0.0 };
+    if turn.quarters != 0 {
+        // PDFium orders text along the lines of the page as it is turned, which shuffles sideways text.
+        text = sheet.turned(turn.quarters, Text::of);
+    }
     let (turning, (width, height)) = Affine::turning(turn, size);
     let (upright, bounds) = (display.then(turning), Rect::new(0.0, 0.0, width, height));
     let glyphs = text.glyphs(upright, bounds);

@@ -2,7 +2,7 @@
 
 use pdfium_render::prelude::{FPDF_PAGE, FS_MATRIX, FS_RECTF};
 
-use super::document::{Bindings, Document};
+use super::document::{Bindings, Document, wide_text};
 use crate::model::Turn;
 use crate::read::affine::Affine;
 use crate::read::{Raster, ReadError};
@@ -26,7 +26,7 @@ impl<'a> Sheet<'a> {
     /// Pages count from 1.
     pub fn load(document: &'a Document<'a>, number: u32) -> Result<Self, ReadError> {
         let sheet = Self::load_as_stored(document, number)?;
-        if !sheet.has_typed_annotations() {
+        if !sheet.prepare_typed_annotations() {
             return Ok(sheet);
         }
         sheet.flatten();
@@ -43,18 +43,29 @@ impl<'a> Sheet<'a> {
         Ok(Self { pdfium: document.pdfium, handle, document })
     }
 
-    fn has_typed_annotations(&self) -> bool {
+    /// Gives the page's notes an appearance where they lack one, and tells whether it has any notes or fields.
+    fn prepare_typed_annotations(&self) -> bool {
         const FREE_TEXT: i32 = 3;
         const WIDGET: i32 = 20;
-        // SAFETY: the page is loaded, and each annotation is closed after its only use.
+        let pdfium = self.pdfium;
+        let mut found = false;
+        // SAFETY: the page is loaded, each buffer has the stated size, and each annotation is closed after its use.
         unsafe {
-            (0..self.pdfium.FPDFPage_GetAnnotCount(self.handle)).any(|index| {
-                let annotation = self.pdfium.FPDFPage_GetAnnot(self.handle, index);
-                let kind = self.pdfium.FPDFAnnot_GetSubtype(annotation);
-                self.pdfium.FPDFPage_CloseAnnot(annotation);
-                matches!(kind, FREE_TEXT | WIDGET)
-            })
+            for index in 0..pdfium.FPDFPage_GetAnnotCount(self.handle) {
+                let annotation = pdfium.FPDFPage_GetAnnot(self.handle, index);
+                let kind = pdfium.FPDFAnnot_GetSubtype(annotation);
+                if kind == FREE_TEXT && pdfium.FPDFAnnot_HasKey(annotation, "AP") == 0 {
+                    let mut place = NO_RECT;
+                    pdfium.FPDFAnnot_GetRect(annotation, &mut place);
+                    let note =
+                        wide_text(|text, size| pdfium.FPDFAnnot_GetStringValue(annotation, "Contents", text, size));
+                    pdfium.FPDFAnnot_SetAP_str(annotation, 0, &appearance(&note, place));
+                }
+                found |= matches!(kind, FREE_TEXT | WIDGET);
+                pdfium.FPDFPage_CloseAnnot(annotation);
+            }
         }
+        found
     }
 
     /// Changes only the copy in memory, and shows once the page is loaded again.
@@ -90,6 +101,18 @@ impl<'a> Sheet<'a> {
         (Affine([1.0, 0.0, 0.0, -1.0, -left, top]).then(rotation), size)
     }
 
+    /// Does `work` with the page rotated clockwise by more quarters.
+    pub fn turned<T>(&self, quarters: u8, work: impl FnOnce(&Self) -> T) -> T {
+        // SAFETY: the page is loaded.
+        unsafe {
+            let stored = self.pdfium.FPDFPage_GetRotation(self.handle);
+            self.pdfium.FPDFPage_SetRotation(self.handle, (stored + i32::from(quarters)) % 4);
+            let result = work(self);
+            self.pdfium.FPDFPage_SetRotation(self.handle, stored);
+            result
+        }
+    }
+
     pub fn render(&self, turn: Turn, scale: f32) -> Raster {
         let (turning, size) = Affine::turning(turn, self.display().1);
         self.render_area(turning, size, scale)
@@ -121,4 +144,16 @@ impl Drop for Sheet<'_> {
         // SAFETY: the page is loaded, and nothing that borrows it is left.
         unsafe { self.pdfium.FPDF_ClosePage(self.handle) };
     }
+}
+
+/// Draws the lines of a note from the top left of its place. PDFium takes Helvetica for a font that it cannot find.
+fn appearance(note: &str, place: FS_RECTF) -> String {
+    let lines = note.split(['\r', '\n']).filter(|line| !line.is_empty());
+    let shown: String =
+        lines.map(|line| format!("<{}>' ", hex::encode(encoding_rs::WINDOWS_1252.encode(line).0))).collect();
+    format!(
+        "BT /Note 10 Tf 11 TL {} {} Td {shown}ET",
+        place.left.min(place.right) + 2.0,
+        place.top.max(place.bottom) + 1.0
+    )
 }

@@ -1,1 +1,11 @@
-//! Tests of reading.
+//! Tests of reading: PDFs, scans, the OCR models, bad files and workers.
+
+mod bad_files;
+mod models;
+mod pdf;
+mod samples;
+mod scans;
+#[cfg(unix)]
+mod workers;
+
+pub use samples::test_models;

@@ -1,0 +1,121 @@
+//! Workers that crash, hang, swell or are left behind.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use vouch::read::limits::Limit;
+use vouch::read::{Options, ReadError, Stopper, Worker};
+
+use super::samples::{RawPdf, stream};
+use crate::support::{Invoice, Sandbox, VOUCH};
+
+/// Each drawing in it draws the next one twice, forty deep: PDFium never comes to the end.
+fn endless_pdf() -> Vec<u8> {
+    let drawing = |next| format!("/Subtype/Form/BBox[0 0 9 9]/Resources<</XObject<</Next {next} 0 R>>>>");
+    let objects = (7..47).map(|next| stream(&drawing(next), b"/Next Do /Next Do")).collect();
+    RawPdf { content: "/Next Do", resources: "/XObject<</Next 6 0 R>>", objects, ..RawPdf::default() }.bytes()
+}
+
+/// A program that runs `first` the first time it is started, and is Vouch after that.
+fn worker_that_first(sandbox: &Sandbox, first: &str) -> PathBuf {
+    let script = format!("#!/bin/sh\nif mkdir \"$0.ran\"; then {first}; fi\nexec '{VOUCH}' \"$@\"\n");
+    // A child writes it: while this process had it open, another test's fork could keep it from running.
+    let path = sandbox.path("worker");
+    let written =
+        Command::new("sh").args(["-c", r#"printf %s "$1" > "$0" && chmod +x "$0""#]).arg(&path).arg(script).status();
+    assert!(written.unwrap().success());
+    path
+}
+
+#[track_caller]
+fn assert_costs_one_file(worker: &mut Worker, file: &[u8], expected: ReadError) {
+    let error = worker.read(file, &Options::default()).unwrap_err();
+    assert!(error == expected && error.is_worth_retrying(), "{error}");
+    assert_eq!(worker.read(&Invoice::default().pdf(), &Options::default()).unwrap().pages.len(), 1);
+}
+
+#[test]
+fn a_crash_costs_one_file() {
+    let sandbox = Sandbox::new();
+    let mut worker = Worker::new(worker_that_first(&sandbox, "head -c 20 > /dev/null; kill -KILL $$"));
+    assert_costs_one_file(&mut worker, &Invoice::default().pdf(), ReadError::Crashed);
+}
+
+#[test]
+fn a_hang_costs_one_file_even_before_the_file_is_taken_in() {
+    let sandbox = Sandbox::new();
+    let mut worker =
+        Worker::new(worker_that_first(&sandbox, "exec sleep 600")).limited_to(Duration::from_secs(2), u64::MAX);
+    assert_costs_one_file(&mut worker, &vec![b'%'; 4_000_000], Limit::Time.into());
+}
+
+#[test]
+fn a_file_that_eats_memory_costs_only_itself() {
+    let mut worker = Worker::new(VOUCH).limited_to(Duration::from_secs(60), 120_000_000);
+    assert_costs_one_file(&mut worker, &endless_pdf(), Limit::Memory.into());
+}
+
+#[test]
+fn stopping_ends_the_file_in_hand() {
+    let stopper = Stopper::default();
+    let mut worker = Worker::new(VOUCH).stopped_by(stopper.clone());
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(100));
+        stopper.stop();
+    });
+    assert_eq!(worker.read(&endless_pdf(), &Options::default()), Err(ReadError::Stopped));
+}
+
+#[test]
+fn a_missing_program_is_not_blamed_on_the_file() {
+    let error = Worker::new("/no/such/vouch").read(b"%PDF", &Options::default()).unwrap_err();
+    assert!(matches!(&error, ReadError::Unavailable(cause) if cause.contains("/no/such/vouch")), "{error}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_busy_worker_does_not_outlive_its_parent() {
+    fn wait_for<T>(mut found: impl FnMut() -> Option<T>) -> T {
+        let start = Instant::now();
+        loop {
+            assert!(start.elapsed() < Duration::from_secs(20));
+            match found() {
+                Some(found) => return found,
+                None => std::thread::sleep(Duration::from_millis(10)),
+            }
+        }
+    }
+    let read = |path: &Path| std::fs::read_to_string(path).unwrap_or_default();
+    let sandbox = Sandbox::new();
+    sandbox.write("endless.pdf", endless_pdf());
+    let mut parent = sandbox.command(&["parse", "endless.pdf"]).stdout(Stdio::null()).spawn().unwrap();
+    let worker = wait_for(|| {
+        let mut processes = std::fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+        processes.find(|process| {
+            read(&process.join("status")).contains(&format!("PPid:\t{}\n", parent.id()))
+                && read(&process.join("maps")).contains("pdfium")
+        })
+    });
+    parent.kill().unwrap();
+    parent.wait().unwrap();
+    wait_for(|| read(&worker.join("maps")).is_empty().then_some(()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_libraries_are_unpacked_for_their_owner_alone_and_leave_no_telemetry() {
+    let sandbox = Sandbox::new();
+    sandbox.write("scan.tif", include_bytes!("files/scanners.tif"));
+    let mut command = sandbox.command(&["parse", "scan.tif"]);
+    command.env("HOME", sandbox.path("home")).env("VOUCH_MODELS", super::test_models());
+    for name in ["XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "ORT_DISABLE_TELEMETRY"] {
+        command.env_remove(name);
+    }
+    assert!(command.output().unwrap().status.success());
+    let left: Vec<_> = walkdir::WalkDir::new(sandbox.path("home")).into_iter().map(Result::unwrap).collect();
+    // ONNX Runtime would keep a device id and its unsent reports here.
+    assert_eq!(left.iter().filter(|entry| entry.path().is_file()).count(), 2, "{left:?}");
+    assert!(left.iter().all(|entry| std::fs::metadata(entry.path()).unwrap().permissions().mode() & 0o077 == 0));
+}
