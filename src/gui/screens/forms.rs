@@ -30,17 +30,23 @@ pub fn bare_checkbox(ui: &mut Ui, name: &str, ticked: &mut bool) -> bool {
 fn tick(ui: &mut Ui, name: &str, ticked: &mut bool, size: Vec2) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     *ticked ^= response.clicked();
-    dress_as_checkbox(ui, &response, rect.with_max_x(rect.left() + BOX), || name.to_owned(), *ticked);
+    dress_as_checkbox(
+        ui,
+        &response,
+        rect.with_max_x(rect.left() + BOX),
+        || name.to_owned(),
+        ticked.then_some(Icon::Check),
+    );
     response
 }
 
 /// Paints a checkbox in the middle of `place`, and tells screen readers that `response` is one.
-pub fn dress_as_checkbox(ui: &Ui, response: &Response, place: Rect, name: impl Fn() -> String, ticked: bool) {
-    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), ticked, name()));
+pub fn dress_as_checkbox(ui: &Ui, response: &Response, place: Rect, name: impl Fn() -> String, tick: Option<Icon>) {
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), tick.is_some(), name()));
     let (palette, square) = (theme::palette(ui), Rect::from_center_size(place.center(), Vec2::splat(BOX)));
-    if ticked {
+    if let Some(tick) = tick {
         ui.painter().rect_filled(square, 4, palette.accent_fill);
-        widgets::paint_icon(ui, square.center(), Icon::Check, 12.0, palette.on_accent);
+        widgets::paint_icon(ui, square.center(), tick, 12.0, palette.on_accent);
     } else {
         let outline = if response.hovered() { palette.faint } else { palette.control_border };
         ui.painter().rect(square, 4, palette.surface, (1.25, outline), StrokeKind::Inside);

@@ -20,7 +20,7 @@ pub fn top_bar<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) 
 }
 
 pub fn bottom_bar<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    Panel::bottom(name).frame(surface(ui, 16, 5)).show(ui, |ui| ui.horizontal(contents).inner).inner
+    Panel::bottom(name).frame(surface(ui, 16, 5)).show(ui, |ui| ui.horizontal_wrapped(contents).inner).inner
 }
 
 /// A titled pane at the left, for `menu_item` buttons.

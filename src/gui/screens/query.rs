@@ -1,6 +1,6 @@
 //! Read-only SQL over the documents and the reference tables.
 
-use egui::{CollapsingHeader, Key, Margin, Modifiers, RichText, ScrollArea, TextEdit, TextStyle, Ui};
+use egui::{Key, Margin, Modifiers, RichText, ScrollArea, TextEdit, TextStyle, Ui};
 use lucide_icons::Icon;
 
 use super::frames;
@@ -36,6 +36,8 @@ pub struct QueryScreen {
     pub wants_keyboard: bool,
     sql: String,
     views: Query<(), Vec<(String, Vec<Heading>)>>,
+    /// The view whose columns are listed.
+    unfolded: String,
     job: LongJob<DataTable>,
     outcome: Option<Result<Results, String>>,
     grid: ResultsGrid,
@@ -62,14 +64,23 @@ impl QueryScreen {
 
     fn views(&mut self, ui: &mut Ui, shell: &Shell) {
         let views = self.views.get(&shell.jobs, (), |workspace, ()| workspace.query_views());
-        ui.spacing_mut().interact_size.y = 24.0;
-        ui.spacing_mut().button_padding.y = 2.0;
+
         for (view, columns) in views.into_iter().flatten() {
-            CollapsingHeader::new(view).show(ui, |ui| {
-                for Heading { name, .. } in columns {
-                    ui.add(egui::Label::new(RichText::new(name).small().weak()).selectable(true).truncate());
-                }
+            let is_open = self.unfolded == *view;
+            let item = Button::new(wording::shortened(view, 22)).icon(if is_open {
+                Icon::ChevronDown
+            } else {
+                Icon::ChevronRight
             });
+            if item.menu_item().clicked(ui) {
+                self.unfolded = if is_open { String::new() } else { view.clone() };
+            }
+            for Heading { name, .. } in columns.iter().filter(|_| is_open) {
+                let name = egui::Label::new(RichText::new(name).monospace().size(theme::SMALL).weak()).selectable(true);
+                egui::Frame::new()
+                    .inner_margin(Margin { left: 32, bottom: 2, ..Margin::ZERO })
+                    .show(ui, |ui| ui.add(name.truncate()));
+            }
         }
     }
 

@@ -108,10 +108,9 @@ impl Testing {
         let about = |ui: &mut Ui| {
             leaves = Button::new("Back to the samples").icon(Icon::ArrowLeft).icon_only().clicked(ui);
             let Some(sample) = self.sample.value() else { return };
-            let totals = sample
-                .population_totals
-                .iter()
-                .map(|(currency, total)| format!("{currency} {}", wording::value(FieldKind::Money, total)));
+            let totals = sample.population_totals.iter().map(|(currency, total)| {
+                format!("{currency} {}", wording::value(FieldKind::Money, total)).trim().to_owned()
+            });
             let population = wording::count(sample.population as u64, "document");
             let detail = format!("From {population} that come to {}", totals.collect::<Vec<_>>().join(", "));
             frames::two_lines(ui, &samples::title(sample), &detail);

@@ -55,7 +55,9 @@ impl Editor {
     pub fn new(class: Class, origin: Option<DocumentId>) -> Self {
         let mut pane = DocumentPane::default();
         pane.view.pointing = true;
-        let (loading, in_view, pointing, entries, grid, saving, error) = Default::default();
+        let mut grid = Grid::default();
+        grid.has_checkboxes = false;
+        let (loading, in_view, pointing, entries, saving, error) = Default::default();
         let (draft, wanted, trial) = (Draft::of(&class), Some(origin), Query::on(Lane::Long));
         Self {
             draft,
@@ -90,7 +92,8 @@ impl Editor {
         if self.saving.task.is_running() {
             ui.disable();
         }
-        let form = Panel::left("fields").default_size(520.0).size_range(420.0..=760.0);
+        let form =
+            Panel::left("fields").default_size(520.0).size_range(380.0..=(ui.available_width() * 0.55).max(380.0));
         form.frame(frames::surface(ui, 0, 0)).show(ui, |ui| {
             ScrollArea::vertical()
                 .auto_shrink(false)
@@ -196,7 +199,7 @@ impl Editor {
                 _ = forms::text_row(
                     ui,
                     "Recognised by",
-                    "Optional: words on such documents; more words",
+                    "Optional phrases, such as Scope of work; Bid due",
                     &mut self.draft.keywords,
                 )
             }

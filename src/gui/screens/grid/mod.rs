@@ -19,8 +19,8 @@ use crate::model::review::Sort;
 use crate::model::{Class, DocumentId};
 
 const ROW_HEIGHT: f32 = 32.0;
-/// The checkbox and the sign of each row, which stay at the left.
-const GUTTER: f32 = 64.0;
+const CHECKBOX_WIDTH: f32 = 36.0;
+const SIGN_WIDTH: f32 = 28.0;
 const CELL_INSET: f32 = 10.0;
 const NARROWEST: f32 = 56.0;
 const WIDEST_FIT: f32 = 280.0;
@@ -83,8 +83,11 @@ pub struct Grid<K> {
     /// Names and values appear as SQL knows them.
     pub verbatim: bool,
     pub wants_keyboard: bool,
-    /// By heading. Those that are missing are fitted to the rows in view.
+    pub has_checkboxes: bool,
+    /// By heading. They fit the first rows shown, and grow for a value that does not fit.
     widths: FxHashMap<String, f32>,
+    /// The widths that a person set.
+    dragged: FxHashMap<String, f32>,
     /// The row from which Shift extends the selection.
     anchor: usize,
     offset: Vec2,
@@ -101,7 +104,9 @@ impl<K> Default for Grid<K> {
             cursor_rect: None,
             verbatim: false,
             wants_keyboard: false,
+            has_checkboxes: true,
             widths: FxHashMap::default(),
+            dragged: FxHashMap::default(),
             anchor: 0,
             offset: Vec2::ZERO,
             follows_cursor: false,
@@ -116,6 +121,9 @@ impl<K: Copy + Eq + Hash> Grid<K> {
         ui.painter().rect_filled(room, 0, theme::palette(ui).surface);
         let whole = ui.interact(room, Id::unique(("grid", name)), Sense::focusable_noninteractive());
         whole.widget_info(|| WidgetInfo::labeled(Role::Grid, true, name));
+        if std::mem::take(&mut self.wants_keyboard) {
+            whole.request_focus();
+        }
         let pressed = if whole.has_focus() { self.obey_keys(ui, whole.id, rows) } else { None };
         self.cursor.row = self.cursor.row.min(rows.count().saturating_sub(1));
         self.cursor.column = self.cursor.column.min(rows.headings().len().saturating_sub(1));
@@ -172,33 +180,30 @@ impl<K: Copy + Eq + Hash> Grid<K> {
 
     fn scroll_to_cursor(&mut self, edges: &[f32], room: Vec2) {
         let Cursor { row, column } = self.cursor;
-        let start = vec2(edges[column] - GUTTER, row as f32 * ROW_HEIGHT);
-        let end = vec2(*edges.get(column + 1).unwrap_or(&GUTTER), (row + 2) as f32 * ROW_HEIGHT);
+        let start = vec2(edges[column] - edges[0], row as f32 * ROW_HEIGHT);
+        let end = vec2(*edges.get(column + 1).unwrap_or(&edges[0]), (row + 2) as f32 * ROW_HEIGHT);
         self.offset = self.offset.max(end + Vec2::splat(CELL_INSET) - room).min(start);
     }
 
     /// The left edge of each column, and the right one of the last.
     fn edges(&mut self, ui: &Ui, rows: &impl Rows<Key = K>) -> Vec<f32> {
         const ROWS_FITTED: usize = 40;
-        const SORT_SIGN: f32 = 16.0;
-        let measure = |text: String| {
-            let text = text.chars().take(80).collect();
-            ui.painter().layout_no_wrap(text, theme::regular(theme::BODY), theme::palette(ui).text).size().x
-        };
-        let mut edges = vec![GUTTER];
+
+        // Each row's checkbox and sign stay at the left.
+        let mut edges = vec![SIGN_WIDTH + if self.has_checkboxes { CHECKBOX_WIDTH } else { CELL_INSET }];
         for (column, heading) in rows.headings().iter().enumerate() {
-            let width = self.widths.get(&heading.name).copied().unwrap_or_else(|| {
-                let (mut widest, mut loaded) = (measure(self.title(heading)) + SORT_SIGN / 2.0, false);
-                for row in (self.visible.start..rows.count()).take(ROWS_FITTED) {
-                    if let Line::Values(Values { values, .. }) = rows.line(ui, row) {
-                        widest = widest.max(measure(self.shown(heading, &values[column])) + SORT_SIGN / 2.0);
-                        loaded = true;
+            let width =
+                self.dragged.get(&heading.name).or(self.widths.get(&heading.name)).copied().unwrap_or_else(|| {
+                    let (mut widest, mut loaded) = (width_for(ui, &self.title(heading)), false);
+                    for row in (self.visible.start..rows.count()).take(ROWS_FITTED) {
+                        if let Line::Values(Values { values, .. }) = rows.line(ui, row) {
+                            widest = widest.max(width_for(ui, &self.shown(heading, &values[column])));
+                            loaded = true;
+                        }
                     }
-                }
-                let width = (widest + 2.0 * CELL_INSET).ceil().clamp(NARROWEST, WIDEST_FIT);
-                self.widths.extend(loaded.then(|| (heading.name.clone(), width)));
-                width
-            });
+                    self.widths.extend(loaded.then(|| (heading.name.clone(), widest)));
+                    widest
+                });
             edges.push(edges[column] + width);
         }
         edges
@@ -219,6 +224,13 @@ impl<K: Copy + Eq + Hash> Grid<K> {
             None => String::new(),
         }
     }
+}
+
+/// With room for the sign of a sorted column.
+fn width_for(ui: &Ui, text: &str) -> f32 {
+    let galley =
+        ui.painter().layout_no_wrap(wording::shortened(text, 80), theme::regular(theme::BODY), theme::palette(ui).text);
+    (galley.size().x + 3.0 * CELL_INSET).ceil().clamp(NARROWEST, WIDEST_FIT)
 }
 
 /// A stored value as people read it, Vouch's own names included.

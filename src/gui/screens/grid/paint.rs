@@ -7,14 +7,15 @@ use egui::{
 };
 use lucide_icons::Icon;
 
-use super::{Action, CELL_INSET, Cursor, GUTTER, Grid, Line, NARROWEST, ROW_HEIGHT, Rows, Values};
+use super::{
+    Action, CELL_INSET, CHECKBOX_WIDTH, Cursor, Grid, Line, NARROWEST, ROW_HEIGHT, Rows, SIGN_WIDTH, Values,
+    WIDEST_FIT, width_for,
+};
 use crate::gui::screens::forms::dress_as_checkbox;
 use crate::gui::theme::{self, BODY, SMALL};
 use crate::gui::widgets::{paint_icon, paint_line};
 use crate::model::audit::Heading;
 use crate::model::review::Sort;
-
-const CHECKBOX_WIDTH: f32 = 36.0;
 
 /// Where a grid lies on the screen in this frame.
 pub(super) struct Sheet<'a> {
@@ -25,6 +26,11 @@ pub(super) struct Sheet<'a> {
 }
 
 impl Sheet<'_> {
+    /// Where the part that scrolls sideways begins.
+    fn first_column(&self) -> f32 {
+        self.room.left() + self.edges[0]
+    }
+
     fn row(&self, row: usize) -> Rect {
         // Single precision would make the rows jitter far down a long table.
         let top = ((row + 1) as f64 * f64::from(ROW_HEIGHT) - f64::from(self.offset.y)).round() as f32;
@@ -35,7 +41,7 @@ impl Sheet<'_> {
     fn cells(&self, row: Rect) -> impl Iterator<Item = (usize, Rect)> {
         let left = self.room.left() - self.offset.x.round();
         let cell = move |pair: &[f32]| Rect::from_x_y_ranges(left + pair[0]..=left + pair[1], row.y_range());
-        let in_view = Rangef::new(self.room.left() + GUTTER, self.room.right());
+        let in_view = Rangef::new(self.first_column(), self.room.right());
         self.edges.windows(2).map(cell).enumerate().filter(move |(_, cell)| cell.x_range().intersects(in_view))
     }
 }
@@ -68,11 +74,11 @@ impl<K: Copy + Eq + Hash> Grid<K> {
         self.visible = row_at(sheet.offset.y)..row_at(sheet.offset.y + sheet.room.height());
         self.cursor_rect = None;
         let palette = theme::palette(ui);
-        let (whole_rows, cells) = (clipped(ui, body), clipped(ui, body.with_min_x(body.left() + GUTTER)));
+        let (whole_rows, cells) = (clipped(ui, body), clipped(ui, body.with_min_x(sheet.first_column())));
         let mut action = None;
         for row in self.visible.clone() {
             let rect = sheet.row(row);
-            let selected = rows.key(row).is_some_and(|key| self.selection.contains(&key));
+            let selected = self.has_checkboxes && rows.key(row).is_some_and(|key| self.selection.contains(&key));
             if selected || row == self.cursor.row || whole_rows.rect_contains_pointer(rect) {
                 whole_rows.painter().rect_filled(rect, 0, if selected { palette.accent.wash } else { palette.canvas });
             }
@@ -94,7 +100,7 @@ impl<K: Copy + Eq + Hash> Grid<K> {
             cells.painter().rect_stroke(rect, 3, (1.5, palette.accent.ink), StrokeKind::Inside);
         }
         if sheet.offset.x > 0.0 {
-            ui.painter().vline(body.left() + GUTTER, body.y_range(), (1.0, palette.control_border));
+            ui.painter().vline(sheet.first_column(), body.y_range(), (1.0, palette.control_border));
         }
         self.headings(ui, sheet, head, rows, sort).or(action)
     }
@@ -111,16 +117,11 @@ impl<K: Copy + Eq + Hash> Grid<K> {
         ui.painter().rect_filled(head, 0, palette.canvas);
         ui.painter().hline(head.x_range(), head.bottom() - 0.5, (1.0, palette.control_border));
         let any = !self.selection.is_empty();
-        let all = ui.interact(checkbox_place(head), sheet.id.with("all"), Sense::CLICK);
-        dress_as_checkbox(ui, &all, all.rect, || "Select all rows".to_owned(), any);
-        match all.clicked() {
-            true if any => self.clear_selection(),
-            true => self.select_rows(rows, 0, rows.count(), true),
-            false => {}
+        if self.checkbox(ui, sheet, head, None, any.then_some(Icon::Minus)) {
+            if any { self.clear_selection() } else { self.select_rows(rows, 0, rows.count(), true) }
         }
-        self.wants_keyboard |= all.clicked();
 
-        let ui = clipped(ui, head.with_min_x(head.left() + GUTTER));
+        let ui = clipped(ui, head.with_min_x(sheet.first_column()));
         let mut action = None;
         for (column, cell) in sheet.cells(head) {
             let heading = &rows.headings()[column];
@@ -137,24 +138,30 @@ impl<K: Copy + Eq + Hash> Grid<K> {
                 }
                 None => title,
             };
-            paint_line(
-                &ui,
-                cell.shrink2(vec2(CELL_INSET, 0.0)),
-                alignment(heading),
-                &text,
-                theme::semibold(SMALL),
-                ink,
-            );
+            let inner = cell.shrink2(vec2(CELL_INSET, 0.0));
+            paint_line(&ui, inner, alignment(heading), &text, theme::semibold(SMALL), ink);
             action = action.or(response.clicked().then_some(Action::Heading(column)));
 
             let edge = Rect::from_center_size(cell.right_center(), vec2(8.0, ROW_HEIGHT));
             let handle = ui.interact(edge, sheet.id.with(("edge", column)), Sense::DRAG);
             ui.painter().vline(cell.right() - 0.5, cell.y_range().shrink(8.0), (1.0, palette.control_border));
             if let Some(pointer) = handle.on_hover_and_drag_cursor(CursorIcon::ResizeColumn).interact_pointer_pos() {
-                self.widths.insert(heading.name.clone(), (pointer.x - cell.left()).round().max(NARROWEST));
+                self.dragged.insert(heading.name.clone(), (pointer.x - cell.left()).round().max(NARROWEST));
             }
         }
         action
+    }
+
+    /// That of a row, or of all rows. True if it was clicked.
+    fn checkbox(&mut self, ui: &Ui, sheet: &Sheet, rect: Rect, row: Option<usize>, tick: Option<Icon>) -> bool {
+        if !self.has_checkboxes {
+            return false;
+        }
+        let response = ui.interact(checkbox_place(rect), sheet.id.with(("tick", row)), Sense::CLICK);
+        let name = || row.map_or("Select all rows".to_owned(), |row| format!("Select row {}", row + 1));
+        dress_as_checkbox(ui, &response, response.rect, name, tick);
+        self.wants_keyboard |= response.clicked();
+        response.clicked()
     }
 
     fn gutter(
@@ -167,13 +174,11 @@ impl<K: Copy + Eq + Hash> Grid<K> {
         selected: bool,
     ) -> Option<Action> {
         let rect = sheet.row(row);
-        let tick = ui.interact(checkbox_place(rect), sheet.id.with(("tick", row)), Sense::CLICK);
-        dress_as_checkbox(ui, &tick, tick.rect, || format!("Select row {}", row + 1), selected);
-        if tick.clicked() {
+        if self.checkbox(ui, sheet, rect, Some(row), selected.then_some(Icon::Check)) {
             self.toggle(rows, row, ui.input(|input| input.modifiers.shift));
-            (self.cursor.row, self.wants_keyboard) = (row, true);
+            self.cursor.row = row;
         }
-        let place = rect.with_min_x(rect.left() + CHECKBOX_WIDTH).with_max_x(rect.left() + GUTTER);
+        let place = rect.with_min_x(sheet.first_column() - SIGN_WIDTH).with_max_x(sheet.first_column());
         let palette = theme::palette(ui);
         let plain = values.document.map(|_| (palette.neutral, Icon::FileText, "Document"));
         let (tint, icon, state) = values.sign.or(plain)?;
@@ -211,7 +216,7 @@ impl<K: Copy + Eq + Hash> Grid<K> {
             } else if edited {
                 ui.painter().circle_filled(pos2(cell.right() - 5.0, cell.top() + 7.0), 2.0, palette.accent.ink);
             }
-            let ink = if heading.name.ends_with("_id") && column == 0 { palette.weak } else { palette.text };
+            let ink = if heading.name == "document_id" { palette.weak } else { palette.text };
             let written = paint_line(ui, inner, alignment(heading), &text, theme::regular(BODY), ink);
             let response = ui.interact(cell, sheet.id.with((row, column)), Sense::CLICK);
             let state = [(doubtful, " (in doubt)"), (edited, " (entered)")].into_iter().find(|(holds, _)| *holds);
@@ -224,7 +229,13 @@ impl<K: Copy + Eq + Hash> Grid<K> {
                 (self.cursor, self.wants_keyboard) = (here, true);
             }
             action = action.or(response.double_clicked().then_some(Action::Activate(here)));
-            if response.hovered() && (state.is_some() || written.width() > inner.width() - CELL_INSET / 2.0) {
+            let is_tight = written.width() > inner.width() - 1.5 * CELL_INSET;
+            let needed = if is_tight { width_for(ui, &text) } else { 0.0 };
+            if let Some(width) = self.widths.get_mut(&heading.name).filter(|width| **width < needed) {
+                *width = needed;
+                ui.ctx().request_repaint();
+            }
+            if response.hovered() && (state.is_some() || needed >= WIDEST_FIT.min(cell.width() + CELL_INSET)) {
                 response.on_hover_text(label(self));
             }
             if here == self.cursor {

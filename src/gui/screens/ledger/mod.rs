@@ -61,7 +61,7 @@ impl LedgerScreen {
         let add = Button::new("Add a table").icon(Icon::Plus).enabled(!shell.read_only());
         let Some(table) = tables.iter().find(|table| table.name == self.chosen).or(tables.first()) else {
             let advice = "Add a ledger extract to find the document of each booking, or a list of suppliers to have \
-                          its columns beside every invoice. CSV and Excel files work.";
+                          its columns beside every invoice. ";
             if widgets::empty_state(ui, Icon::BookOpen, "Match your own tables", advice, |ui| add.primary().clicked(ui))
             {
                 self.adding = Some(AddDialog::new(tables));

@@ -119,7 +119,7 @@ fn bars(ui: &Ui, rect: Rect, spending: &Spending, pointed: Option<usize>) {
 
     let slot = plot.width() / spending.periods.len() as f32;
     let half = (slot * 0.32).min(32.0).round();
-    let labelled_every = (48.0 / slot).ceil().max(1.0) as usize;
+    let labelled_every = (58.0 / slot).ceil().max(1.0) as usize;
     for (period, name) in spending.periods.iter().enumerate() {
         let middle = (plot.left() + (period as f32 + 0.5) * slot).round();
         if period % labelled_every == 0 {

@@ -84,9 +84,9 @@ impl Spending {
     }
 }
 
-/// `2025-03` is "Mar 25".
+/// `2025-03` is "Mar 2025".
 fn title(period: String) -> String {
-    format!("{period}-01").parse::<jiff::civil::Date>().map_or(period, |date| date.strftime("%b %y").to_string())
+    format!("{period}-01").parse::<jiff::civil::Date>().map_or(period, |date| date.strftime("%b %Y").to_string())
 }
 
 #[cfg(test)]
@@ -105,7 +105,7 @@ mod tests {
         let [euros, francs] = &Spending::by_currency(&(0..=20).map(part).collect::<Vec<_>>())[..] else { panic!() };
         assert_eq!(sum(euros.series.iter().map(Series::total)), Decimal::from(210));
         assert_eq!((euros.series[0].title(), euros.series[MOST_VENDORS].title()), ("Vendor 19", "Others"));
-        assert_eq!([&euros.periods[0], &euros.periods[1], &euros.periods[13]], ["Earlier", "Sep 24", "No date"]);
+        assert_eq!([&euros.periods[0], &euros.periods[1], &euros.periods[13]], ["Earlier", "Sep 2024", "No date"]);
         assert_eq!(francs.series[0].total(), Decimal::from(21));
     }
 }

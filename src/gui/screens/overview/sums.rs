@@ -23,7 +23,7 @@ pub fn card(ui: &mut Ui, shell: &Shell, overview: &Overview) -> Option<String> {
     for (class, status, sum) in &overview.sums {
         let Some(column) = COUNTED.iter().position(|counted| counted == status) else { continue };
         let order = classes.iter().position(|known| known.name == *class);
-        let (documents, totals) = rows.entry((order, class, &sum.currency)).or_default();
+        let (documents, totals) = rows.entry((order, class, sum.currency.is_none(), &sum.currency)).or_default();
         *documents += sum.documents;
         let has_total = order.is_some_and(|order| classes[order].field("total").is_some());
         totals[column] = sum.amounts.get("total").copied().filter(|_| has_total);
@@ -35,7 +35,7 @@ pub fn card(ui: &mut Ui, shell: &Shell, overview: &Overview) -> Option<String> {
         ui.spacing_mut().item_spacing.y = 0.0;
         line(ui, HEADINGS.map(str::to_owned), false);
         let mut clicked = None;
-        for ((_, class, currency), (documents, totals)) in rows {
+        for ((_, class, _, currency), (documents, totals)) in rows {
             let all = totals.into_iter().flatten().reduce(Decimal::saturating_add);
             let [approved, ready, doubtful] = totals;
             let [approved, ready, doubtful, all] =

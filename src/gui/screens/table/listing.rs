@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use egui::Ui;
+use lucide_icons::Icon;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::gui::jobs::{Jobs, Query};
@@ -164,8 +165,10 @@ impl Listing {
             None if sums.by_currency.len() > 1 => format!("{} in no currency", shown_amount(sum)),
             None => shown_amount(sum),
         };
+        let mut sorted: Vec<_> = sums.by_currency.iter().collect();
+        sorted.sort_by_key(|(currency, _)| currency.is_none());
         let missing = (sums.missing > 0).then(|| format!("{} empty", wording::number(sums.missing)));
-        sums.by_currency.iter().map(sum).chain(missing).collect()
+        sorted.into_iter().map(sum).chain(missing).collect()
     }
 }
 
@@ -201,9 +204,15 @@ impl Rows for Listing {
             }
             Slot::Entry(entry) => {
                 let Entry { key, status, .. } = self.view.entries[entry];
-                let Some(TableRow { values, doubtful, edited }) = self.cells(key) else { return Line::Loading };
-                let sign = Some(widgets::status_look(theme::palette(ui), status));
-                let doubtful = if status == Status::NeedsReview { doubtful.as_slice() } else { &[] };
+                let Some(TableRow { values, doubtful, edited, flagged }) = self.cells(key) else {
+                    return Line::Loading;
+                };
+                let palette = theme::palette(ui);
+                let sign = Some(match status {
+                    Status::Approved if *flagged => (palette.bad, Icon::Flag, "Approved, but flagged"),
+                    _ => widgets::status_look(palette, status),
+                });
+                let doubtful = if status == Status::NeedsReview || *flagged { doubtful.as_slice() } else { &[] };
                 Line::Values(Values { values, sign, document: Some(key.document), doubtful, edited })
             }
         }

@@ -169,8 +169,12 @@ impl TableScreen {
             Some(Action::Activate(cursor)) => self.activate(shell, cursor, None),
             Some(Action::Type(cursor, text)) => self.activate(shell, cursor, Some(text)),
             Some(Action::Open(id)) => shell.go(Route::Document(id, Spot::FirstDoubt)),
-            Some(Action::CopySelection) => self.copy(shell),
+            Some(Action::CopySelection) => self.copy(shell, false),
             None => return,
+        }
+        if self.editor.is_some() {
+            // The next keys are the editor's.
+            ui.memory_mut(|memory| memory.stop_text_input());
         }
         ui.ctx().request_repaint();
     }
@@ -203,13 +207,12 @@ impl TableScreen {
         }
     }
 
-    /// The selected rows, or else all.
-    fn copy(&mut self, shell: &Shell) {
+    fn copy(&mut self, shell: &Shell, all: bool) {
         let Some(Listing { view, .. }) = &self.listing else { return };
         let (view, selection) = (view.clone(), self.grid.selection.clone());
         self.clipboard.copy(shell, move |workspace| {
             let keys = view.entries.iter().map(|entry| entry.key);
-            let keys: Vec<_> = keys.filter(|key| selection.is_empty() || selection.contains(key)).collect();
+            let keys: Vec<_> = keys.filter(|key| all || selection.contains(key)).collect();
             workspace.table_extract(&view, &keys)
         });
     }

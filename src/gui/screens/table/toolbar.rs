@@ -37,8 +37,7 @@ impl TableScreen {
             refusal.inner.inspect(|refusal| forms::refusal(ui, refusal));
         });
         if copies {
-            self.grid.clear_selection();
-            self.copy(shell);
+            self.copy(shell, true);
         }
         link
     }
@@ -88,9 +87,11 @@ impl TableScreen {
         let button = Button::new(label).named("Group by").icon(Icon::Group).selected(group.is_some());
         button.menu(ui, |ui| {
             ScrollArea::vertical().max_height(ui.spacing().combo_height).show(ui, |ui| {
+                let ids = usize::from(!matches!(listing.view.kind, TableKind::Lines(_)));
                 let month = listing.view.date_position().map(|_| Sort::MONTH);
-                let columns =
-                    month.into_iter().chain(listing.view.headings.iter().map(|heading| heading.name.as_str()));
+                let columns = month
+                    .into_iter()
+                    .chain(listing.view.headings.iter().skip(ids).map(|heading| heading.name.as_str()));
                 for column in [None].into_iter().chain(columns.map(Some)) {
                     let item = Button::new(column.map_or_else(|| "No groups".to_owned(), title)).menu_item();
                     if item.selected(group.as_deref() == column).clicked(ui) {
@@ -131,7 +132,7 @@ impl TableScreen {
             (copies, clears)
         });
         if copies {
-            self.copy(shell);
+            self.copy(shell, false);
         }
         if clears {
             self.grid.clear_selection();

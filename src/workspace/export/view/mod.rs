@@ -13,11 +13,15 @@ use rustc_hash::FxHashMap;
 pub use self::sums::CurrencySums;
 use crate::export::rows::Spelt;
 use crate::model::audit::{DataRow, DataTable, Heading, PAYABLES_COLUMNS};
-use crate::model::review::{Filter, Row, Sort, Status};
-use crate::model::{Class, DocumentId, FieldKind, FieldSpec};
+use crate::model::review::{Filter, Row, Sort, Status, Target};
+use crate::model::{Class, DocumentId, FieldKind, FieldSpec, Origin, Record};
 use crate::store::Db;
 use crate::workspace::Workspace;
 use crate::workspace::audit::{SupplierJoin, own_receipts};
+
+const LINE_ITEMS: &str = "line_items";
+/// What payables call the fields of `leading_fields`.
+const PAYABLES_LEADING: [&str; 3] = ["party", "number", "date"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TableKind {
@@ -87,6 +91,8 @@ pub struct TableRow {
     /// The columns in doubt, by position.
     pub doubtful: Vec<usize>,
     pub edited: Vec<usize>,
+    /// Its document has a finding against another.
+    pub flagged: bool,
 }
 
 impl Workspace {
@@ -118,11 +124,17 @@ impl Workspace {
             for (document, mut lines) in lines_of {
                 let Some(row) = db.row(document)? else { continue };
                 lines.sort_unstable();
+                // Only the whole record knows of single cells, so it is read only where there is something to know.
+                let has_marks = row.doubtful.iter().chain(&row.edited).any(|name| name == LINE_ITEMS);
+                let record = (has_marks && matches!(view.kind, TableKind::Lines(_))).then(|| db.document(document));
+                let record = record.transpose()?.map(|document| document.record);
                 view.each_row_of(db, &row, |line, values| {
                     if lines.binary_search(&line).is_ok() {
                         let values = values.iter().map(|value| value.map(str::to_owned)).collect();
                         let (doubtful, edited) = (view.positions(&row.doubtful), view.positions(&row.edited));
-                        rows.insert(RowKey { document, line }, TableRow { values, doubtful, edited });
+                        let mut shown = TableRow { values, doubtful, edited, flagged: row.flagged };
+                        record.as_ref().inspect(|record| view.mark_cells(record, line, &mut shown));
+                        rows.insert(RowKey { document, line }, shown);
                     }
                 })?;
             }
@@ -189,7 +201,30 @@ impl TableView {
     }
 
     fn positions(&self, fields: &[String]) -> Vec<usize> {
-        fields.iter().filter_map(|field| self.position(field)).collect()
+        let column = |field: &str| match self.class.counterpart(field) {
+            Some(field) if self.kind == TableKind::Payables => {
+                let leading = self.leading_fields().iter().position(|leading| *leading == Some(field));
+                self.position(leading.map_or(&field.name, |leading| PAYABLES_LEADING[leading]))
+            }
+            _ => self.position(field),
+        };
+        fields.iter().filter_map(|field| column(field)).collect()
+    }
+
+    /// The party, the number and the date.
+    fn leading_fields(&self) -> [Option<&FieldSpec>; 3] {
+        [self.class.party_field(), self.class.number_field(), self.class.date_field()]
+    }
+
+    fn mark_cells(&self, record: &Record, line: usize, row: &mut TableRow) {
+        let Some(item) = record.line_items.get(line) else { return };
+        for (position, spec) in (0..self.headings.len()).filter_map(|position| Some((position, self.spec(position)?))) {
+            let (cell, target) =
+                (item.cells.get(&spec.name), Target::Cell { row: line, column: spec.name.clone() }.to_string());
+            let has_finding = record.findings.iter().any(|finding| finding.fields.contains(&target));
+            row.doubtful.extend((has_finding || cell.is_some_and(|cell| cell.needs_review)).then_some(position));
+            row.edited.extend(cell.is_some_and(|cell| cell.origin == Origin::Entered).then_some(position));
+        }
     }
 
     /// Calls `visit` with the position and values of each row that a document has in this table.

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rust_decimal::Decimal;
 use rustc_hash::FxHashSet;
 
-use super::{Arrangement, Entry, Group, RowKey, TableKind, TableView};
+use super::{Arrangement, Entry, Group, PAYABLES_LEADING, RowKey, TableKind, TableView};
 use crate::model::audit::PAYABLE_CLASSES;
 use crate::model::review::{Filter, Sort, Status};
 use crate::model::{DocumentId, FieldKind};
@@ -121,13 +121,12 @@ fn scan(
 /// The name under which the store can scan a column without reading whole rows.
 fn stored_column(view: &TableView, position: usize) -> Option<&str> {
     let name = view.headings[position].name.as_str();
-    let class = &view.class;
-    let leading = [class.party_field(), class.number_field(), class.date_field()];
+
     let leading = match view.kind {
         TableKind::Payables if name == "receipt_id" => return None,
-        TableKind::Payables => ["party", "number", "date"].map(Some),
-        _ if position >= class.headings().len() => return None,
-        _ => leading.map(|field| Some(field?.name.as_str())),
+        TableKind::Payables => PAYABLES_LEADING.map(Some),
+        _ if position >= view.class.headings().len() => return None,
+        _ => view.leading_fields().map(|field| Some(field?.name.as_str())),
     };
     let narrow = leading.into_iter().zip([Sort::PARTY, Sort::NUMBER, Sort::DATE]).find(|(own, _)| *own == Some(name));
     Some(narrow.map_or(name, |(_, column)| column))
