@@ -41,7 +41,10 @@ impl SearchScreen {
                     "Finds words, numbers and references in the documents of all batches, scans and e-mails included.",
                 ),
                 None if self.results.is_loading() => return,
-                None => ("Nothing found", "No document holds all of these words. Try fewer, or the start of one."),
+                None => (
+                    "Nothing found",
+                    "No document holds all of these words. Try fewer. The last may be cut short after four letters.",
+                ),
             };
             return widgets::empty_state(ui, Icon::TextSearch, what, advice, |_| ());
         };

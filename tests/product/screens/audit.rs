@@ -1,0 +1,65 @@
+//! Verifying, samples and the evidence pack.
+
+use egui::{Key, Role};
+use vouch::gui::commands::Command;
+use vouch::model::audit::Mark;
+
+use super::{fill_path, four_invoices, on, read};
+
+#[test]
+fn verify_names_a_value_that_was_altered_outside() {
+    let sandbox = four_invoices();
+    let mut window = on(Command::ShowAudit, &sandbox);
+    window.click("Verify now");
+    window.expect("No alteration was found.");
+    let alter = "UPDATE document_values SET fields = json_set(fields, '$.total', '6.00') WHERE document_id = 3";
+    rusqlite::Connection::open(sandbox.store()).unwrap().execute(alter, []).unwrap();
+    window.click("Verify now");
+    window.expect("changed outside Vouch");
+    window.node(Role::Button, "Open document 3");
+}
+
+#[test]
+fn an_auditor_draws_a_sample_marks_it_and_saves_the_workpaper() {
+    let sandbox = four_invoices();
+    let mut window = on(Command::ShowAudit, &sandbox);
+    window.click("Enter the auditor's mode");
+    window.click("Samples");
+    window.fill("Size", "three");
+    window.click("Draw the sample");
+    window.expect("The size is a whole number");
+    window.fill("Size", "3");
+    window.fill("Seed", "4711");
+    window.click("Draw the sample");
+    window.expect("From 4 documents that come to EUR 1,690.00");
+    window.node(Role::Image, "Page 1");
+    window.press(Key::T);
+    window.fill("Note", "no signature");
+    window.click("Exception");
+    window.expect("2 of 3 tested  ·  1 exception  ·  error rate 50%");
+    let items = sandbox.workspace().sample(1).unwrap().items;
+    let marks: Vec<_> = items.iter().map(|item| (item.mark, item.note.as_str())).collect();
+    assert_eq!(marks, [(Mark::Ticked, ""), (Mark::Exception, "no signature"), (Mark::Open, "")]);
+
+    window.click("Save the workpaper…");
+    fill_path(&mut window, "File", &sandbox, "workpaper.csv");
+    window.click("Save");
+    assert!(read(&sandbox, "workpaper.csv").contains("4711"));
+    window.click("Back to the samples");
+    window.click("Open sample 1");
+    window.expect("2 of 3 tested");
+}
+
+#[test]
+fn an_evidence_pack_is_written_and_past_exports_are_listed() {
+    let sandbox = four_invoices();
+    sandbox.ok(&["export", "out"]);
+    let mut window = on(Command::ShowAudit, &sandbox);
+    window.click("Evidence pack");
+    fill_path(&mut window, "Folder for the pack", &sandbox, "pack");
+    window.click("Write the pack");
+    window.node(Role::Button, "Open the web page");
+    assert!(read(&sandbox, "pack/index.html").contains("Alder Tools Ltd"));
+    window.click("Past exports");
+    window.expect("3 documents as csv");
+}
