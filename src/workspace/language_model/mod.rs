@@ -8,6 +8,7 @@ mod prompts;
 
 use anyhow::{Result, anyhow};
 use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 
 use self::client::Client;
 pub use self::doubts::SecondOpinion;
@@ -83,11 +84,11 @@ impl Workspace {
         let classes = self.classes()?;
         let mut unanswered: IndexMap<String, (Question, Vec<DocumentId>)> = IndexMap::new();
         for id in self.documents_with_prompts()? {
-            let (record, answers) = self.store.read(|db| Ok((db.document(id)?.record, db.answers(id)?)))?;
+            let record = self.document(id)?.record;
             for question in
                 classes.iter().filter(|class| class.name == record.class).flat_map(|it| questions(it, &record))
             {
-                if !matches!(answers.get(&question.hash), Some(Ok(_))) {
+                if !question.is_answered_in(&record) {
                     unanswered.entry(question.hash.clone()).or_insert((question, Vec::new())).1.push(id);
                 }
             }
@@ -101,15 +102,21 @@ impl Workspace {
             Ok(Some(known)) => Ok(known),
             _ => question.value_of(client.ask(&question.text, None)?),
         };
+        // A document is made anew once, when its last answer is in: it may have a question for every line.
+        let mut awaited = FxHashMap::<DocumentId, usize>::default();
+        jobs.iter().flat_map(|job| &job.1).for_each(|&id| *awaited.entry(id).or_default() += 1);
+        let is_open = |db: &Db, id| Ok::<_, anyhow::Error>(db.row(id)?.is_some_and(|row| row.status.is_open()));
+        let recompose =
+            |db: &Db, id| if is_open(db, id)? { self.recompose(db, id, "the language model answered") } else { Ok(()) };
         let mut done = 0;
         client.ask_each(&jobs, ask, |(question, ids), answer| {
             for &id in ids {
+                let left = *awaited.entry(id).and_modify(|left| *left -= 1).or_default();
                 self.write(|db| {
-                    if db.row(id)?.is_some_and(|row| row.status.is_open()) {
+                    if is_open(db, id)? {
                         db.keep_answer(id, &question.hash, &answer)?;
-                        self.recompose(db, id, "the language model answered")?;
                     }
-                    Ok(())
+                    if left == 0 { recompose(db, id) } else { Ok(()) }
                 })?;
             }
             done += 1;

@@ -53,6 +53,13 @@ pub(super) fn questions<'a>(class: &'a Class, record: &Record) -> Vec<Question<'
 }
 
 impl Question<'_> {
+    pub fn is_answered_in(&self, record: &Record) -> bool {
+        match &self.target {
+            Target::Field(name) => record.value(name).is_some(),
+            Target::Cell { row, column } => record.line_items[*row].value(column).is_some(),
+        }
+    }
+
     /// The answer as a value of the field, or why it is none.
     pub fn value_of(&self, answer: String) -> Answer {
         let spec = self.spec;
