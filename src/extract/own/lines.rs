@@ -1,5 +1,7 @@
 //! The line items of a user's class. Every row under a header becomes a line, joins one, is a total, or is reported.
 
+use std::cell::RefCell;
+
 use indexmap::IndexMap;
 use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
@@ -49,6 +51,8 @@ struct Reader<'a> {
     since_total: usize,
     left_out: Vec<(u32, String)>,
     labels: FxHashMap<String, Option<usize>>,
+    /// For each column, the sum of its amounts before each line; as far as they were needed.
+    running_sums: RefCell<FxHashMap<String, Vec<Decimal>>>,
     table: Table,
 }
 
@@ -68,6 +72,7 @@ pub fn read(text: &Text, class: &Class, wordings: &[Wording], guidance: Guidance
         since_total: 0,
         left_out: Vec::new(),
         labels: FxHashMap::default(),
+        running_sums: RefCell::default(),
         table: Table::default(),
     };
     let in_area =
@@ -206,6 +211,7 @@ impl<'a> Reader<'a> {
                 role.map(|index| &class.columns[index]).filter(|spec| !spec.manual && spec.prompt.is_none()),
             ),
         };
+        self.labels.clear();
         self.header = row.cells.iter().zip(roles).map(role).collect();
         if self.table.columns.is_empty() {
             let column = |(cell, (_, spec)): (&Cell, &(Rect, Option<&FieldSpec>))| Column {
@@ -264,8 +270,12 @@ impl<'a> Reader<'a> {
         }
         let named_columns = self.header.iter().filter(|heading| heading.1.is_some()).count();
         let is_full = cells.len() - misfits.min(cells.len()) == named_columns && named_columns > 2;
-        let words: Vec<&Cell> =
-            row.cells.iter().filter(|cell| cell.text.chars().filter(|it| it.is_alphabetic()).count() > 3).collect();
+        let is_wording = |cell: &&Cell| {
+            !is_full
+                && cell.text.chars().filter(|it| it.is_alphabetic()).count() > 3
+                && (self.spec_of(cell).is_some() || says_total(&cell.text))
+        };
+        let words: Vec<&Cell> = row.cells.iter().filter(is_wording).collect();
         let is_dated = |name: &String| self.class.column(name).is_some_and(|spec| spec.kind == FieldKind::Date);
         let has_date = cells.iter().any(|(name, field)| is_dated(name) && field.value.is_some());
         let label =
@@ -283,7 +293,7 @@ impl<'a> Reader<'a> {
                 Some(column) => self.join(row, cell, &self.class.columns[column]),
                 None => return,
             }
-        } else if words.is_empty() && !has_date && cells.len() < named_columns && self.adds_up(&cells) {
+        } else if !is_full && words.is_empty() && !has_date && cells.len() < named_columns && self.adds_up(&cells) {
             self.since_total = self.table.items.len();
         } else if is_full || self.is_line(&cells, misfits, named_columns) {
             self.table.items.push(LineItem { id: self.table.items.len() as u32 + 1, cells });
@@ -340,17 +350,20 @@ impl<'a> Reader<'a> {
         let is_money = |name: &str| self.class.column(name).is_some_and(|spec| spec.kind == FieldKind::Money);
         let judged = |(name, field): (&'c String, &Field)| {
             let total = field.amount().filter(|_| is_money(name))?;
-            let is_sum_from = |start: usize| (self.sum(name, start) - total).abs() < Decimal::new(15, 3);
+            let is_sum_from = |start: usize| self.sum(name, start).saturating_sub(total).abs() < Decimal::new(15, 3);
             Some((name.as_str(), total, [self.since_total, self.table_start, 0].into_iter().any(is_sum_from)))
         };
         cells.iter().filter_map(judged).collect()
     }
 
+    /// Of the lines from `start` on. A sheet may have a total every few rows, so no line is added twice.
     fn sum(&self, column: &str, start: usize) -> Decimal {
-        self.table.items[start..]
-            .iter()
-            .filter_map(|item| item.amount(column))
-            .fold(Decimal::ZERO, Decimal::saturating_add)
+        let mut running = self.running_sums.borrow_mut();
+        let sums = running.entry(column.to_owned()).or_insert_with(|| vec![Decimal::ZERO]);
+        for item in &self.table.items[sums.len() - 1..] {
+            sums.push(sums[sums.len() - 1].saturating_add(item.amount(column).unwrap_or_default()));
+        }
+        sums[sums.len() - 1].saturating_sub(sums[start])
     }
 
     fn adds_up(&self, cells: &IndexMap<String, Field>) -> bool {
@@ -367,7 +380,8 @@ impl<'a> Reader<'a> {
             .into_iter()
             .find(|&(_, total, right)| !right && !is_of_another_column && !of_any_column(total));
         if let Some((column, total, _)) = wrong.filter(|_| self.table.findings.len() < MOST_ROWS_QUOTED) {
-            let (title, sum) = (Class::title_of(column), parse::shown(self.sum(column, self.since_total)));
+            let start = if self.since_total < self.table.items.len() { self.since_total } else { self.table_start };
+            let (title, sum) = (Class::title_of(column), parse::shown(self.sum(column, start)));
             let message =
                 format!("{title} adds up to {sum}, but the total on page {} is {}.", row.page, parse::shown(total));
             self.table.findings.push(Finding::new(FindingCode::UncertainLines, &["line_items"], message));

@@ -7,6 +7,7 @@ use super::wording::Likeness;
 use crate::extract::text::{At, PageText, Text};
 use crate::extract::trust::SURE;
 use crate::model::{Class, FieldSpec};
+use crate::parse::Concept::{OtherCharge, OtherColumn, OtherDate, OtherNumber};
 use crate::parse::{self, Concepts, Vocabulary};
 
 /// A document shows what it is near its start.
@@ -49,9 +50,11 @@ pub fn is_one_workbook(pages: &[PageText], classes: &[Class]) -> bool {
         && recognise(&Text::new(&pages[..1]), classes, (Class::INVOICE, 1.0)).is_some()
 }
 
+/// Whether it goes by a label that one of the built-in fields or columns has too.
 fn is_common(spec: &FieldSpec) -> bool {
-    let is_known =
-        |name: &String| Vocabulary::get().meaning(&parse::key(name)).meets(Concepts::LABELS | Concepts::COLUMNS);
+    let particular = Concepts::of(&[OtherNumber, OtherDate, OtherColumn, OtherCharge]);
+    let built_in = (Concepts::LABELS | Concepts::COLUMNS).without(particular);
+    let is_known = |name: &String| Vocabulary::get().meaning(&parse::key(name)).meets(built_in);
     spec.pattern.is_none() && spec.labels.iter().chain([&spec.name]).all(is_known)
 }
 

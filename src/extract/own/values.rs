@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::model::{Conventions, FieldKind, FieldSpec, class_file};
 use crate::parse::{self, Folded, Span, SpanKind};
@@ -81,12 +82,34 @@ pub fn clean(spec: &FieldSpec, text: &str, within: Range<usize>, conventions: Co
     let printed = &text[within.clone()];
     let start = within.start + printed.len() - printed.trim_start().len();
     let printed = printed.trim();
-    let mut value = of_kind(spec, printed, conventions).filter(|_| !printed.is_empty())?;
+    let mut value = match as_sheets_write(spec.kind, printed) {
+        Some(usual) => Value { bytes: 0..printed.len(), ..of_kind(spec, &usual, conventions)? },
+        None => of_kind(spec, printed, conventions).filter(|_| !printed.is_empty())?,
+    };
     value.bytes = start + value.bytes.start..start + value.bytes.end;
     if !spec.choices.is_empty() {
         value.stored = spec.choices.iter().find(|choice| parse::key(choice) == parse::key(&value.stored))?.clone();
     }
     Some(value)
+}
+
+/// The usual spelling of a figure that lost its format in a sheet, or has the wide digits of East Asian text.
+fn as_sheets_write(kind: FieldKind, text: &str) -> Option<String> {
+    const DAYS_OF_OUR_TIME: Range<i32> = 30_000..60_000;
+    match kind {
+        FieldKind::Date | FieldKind::Money | FieldKind::Number if text.contains(|it| ('０'..='９').contains(&it)) => {
+            Some(text.nfkc().collect())
+        }
+        FieldKind::Date => {
+            let days = text.parse().ok().filter(|days| DAYS_OF_OUR_TIME.contains(days))?;
+            Some(jiff::civil::date(1899, 12, 30).checked_add(jiff::Span::new().days(days)).ok()?.to_string())
+        }
+        FieldKind::Money | FieldKind::Number if text.contains("E+") || text.contains("E-") => {
+            let number = Decimal::from_scientific(&text.replace(',', ".")).ok()?.normalize();
+            Some(if number.scale() == 3 { format!("{number}0") } else { number.to_string() })
+        }
+        _ => None,
+    }
 }
 
 fn of_kind(spec: &FieldSpec, text: &str, conventions: Conventions) -> Option<Value> {
@@ -196,6 +219,9 @@ mod tests {
             (FieldKind::Money, None, "to be agreed", None),
             (FieldKind::Date, None, "Friday, 21 February 2025 (planned)", Some("2025-02-21")),
             (FieldKind::Date, None, "Q3 2025", None),
+            (FieldKind::Date, None, "45463", Some("2024-06-20")),
+            (FieldKind::Money, None, "2.56777E+03", Some("2567.77")),
+            (FieldKind::Money, None, "２５.５０", Some("25.50")),
             (FieldKind::Id, None, "INV 12 345 (copy)", Some("INV 12 345")),
             (FieldKind::Id, None, "#00375", Some("00375")),
             (FieldKind::Phone, None, "+1 (202) 555-0159, mornings", Some("+1 (202) 555-0159")),
