@@ -1,0 +1,77 @@
+//! Classes in a store: adding, trying out and removing them.
+
+use vouch::model::review::Cancel;
+use vouch::model::{Class, FieldKind};
+
+use super::{TENDER, drawn, tender, values};
+use crate::support::{Invoice, Sandbox};
+
+#[test]
+fn a_class_sorts_open_documents_again_and_its_removal_keeps_what_was_entered() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.import("a.pdf", tender("17", "A wall.")).to_string();
+    sandbox.write("tender.toml", TENDER);
+    sandbox.ok(&["class", "add", "tender.toml"]);
+    assert_eq!(sandbox.show(&id)["class"], "tender");
+    sandbox.ok(&["set", &id, "project_name=North Quay"]);
+
+    sandbox.write("shared.toml", sandbox.ok(&["class", "show", "tender"]).stdout);
+    sandbox.write("less.toml", TENDER.replace("{ name = \"project_name\" },", ""));
+    sandbox.ok(&["class", "add", "less.toml"]);
+    assert!(sandbox.show(&id)["fields"].get("project_name").is_none());
+    sandbox.ok(&["class", "remove", "tender"]);
+    assert_ne!(sandbox.show(&id)["class"], "tender");
+    sandbox.ok(&["class", "add", "shared.toml"]);
+    assert_eq!(values(&sandbox.show(&id)["fields"], &["project_id", "project_name"]), ["17", "North Quay"]);
+
+    sandbox.ok(&["approve", &id]);
+    assert!(sandbox.error(&["class", "remove", "tender"]).contains("reopen them first"));
+    sandbox.ok(&["export", "out"]);
+    assert!(std::fs::read_to_string(sandbox.path("out/tender.csv")).unwrap().contains("North Quay"));
+    sandbox.ok(&["verify"]);
+}
+
+#[test]
+fn a_mistake_in_a_class_file_is_named_and_nothing_is_saved() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.toml", "name = \"tender\"\n[[field]]\nname = \"tiv\"\ntype = \"mony\"");
+    let message = sandbox.error(&["class", "add", "bad.toml"]);
+    assert!(["bad.toml", "line 4", "write `money`"].iter().all(|part| message.contains(part)), "{message}");
+    assert!(!sandbox.ok(&["class", "list"]).stdout.contains("tender"));
+}
+
+#[test]
+fn a_class_made_of_suggestions_is_tried_on_other_documents_without_changing_them() {
+    let claim = |number: &str| {
+        drawn(&format!(
+            "Claim No: {number}\nPatient: Ana Lind\nAdmitted: 14 May 2025\nClaimed: $1,200.50\n\n\
+             Procedure|Days|Charge\nScan|1|$200.50\nWard|4|$1,000.00"
+        ))
+    };
+    let sandbox = Sandbox::new();
+    let ids = [claim("C-1"), claim("C-2"), Invoice::default().pdf()].map(|bytes| sandbox.import("a.pdf", bytes));
+    let workspace = sandbox.workspace();
+    let offered = workspace.suggestions(ids[0]).unwrap();
+    let kinds: Vec<_> =
+        offered.fields.iter().chain(&offered.columns).map(|it| (it.spec.name.as_str(), it.spec.kind)).collect();
+    use FieldKind::{Date, Id, Money, Number, Text};
+    let expected = [
+        ("claim_no", Id),
+        ("patient", Text),
+        ("admitted", Date),
+        ("claimed", Money),
+        ("procedure", Text),
+        ("days", Number),
+        ("charge", Money),
+    ];
+    assert_eq!(kinds, expected);
+    let pointed = workspace.suggestion_at(ids[0], workspace.find(ids[0], "Lind").unwrap()[0]).unwrap();
+    assert_eq!(pointed.as_ref(), Some(&offered.fields[1]));
+
+    let [fields, columns] = [offered.fields, offered.columns].map(|all| all.into_iter().map(|it| it.spec).collect());
+    let draft = Class { name: "claim".into(), keywords: Vec::new(), fields, columns };
+    let previews = workspace.preview_class(&draft, &ids[1..], &Cancel::default()).unwrap();
+    assert_eq!((previews[0].recognised, previews[1].recognised), (true, false));
+    assert_eq!((previews[0].record.value("claim_no"), previews[0].record.line_items.len()), (Some("C-2"), 2));
+    assert_ne!(sandbox.show(ids[1])["class"], "claim");
+}
