@@ -28,7 +28,7 @@ pub use pdf::logo_areas;
 pub use raster::Raster;
 pub use worker::{Stopper, WORKER_ARGUMENT, Worker, serve};
 
-use crate::model::{Finding, FindingCode, Page, Reading, TextSource};
+use crate::model::{Finding, FindingCode, Page, Reading, TextSource, Turn};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Options {
@@ -37,6 +37,12 @@ pub struct Options {
     pub ocr_models: Option<PathBuf>,
     /// Scanned pages that a person stood upright: each page's number and its clockwise quarter turns.
     pub turns: Vec<(u32, u8)>,
+}
+
+impl Options {
+    fn quarters(&self, page: u32) -> Option<u8> {
+        self.turns.iter().find(|(number, _)| *number == page).map(|(_, quarters)| quarters % 4)
+    }
 }
 
 /// How many of a file's pages are read.
@@ -67,13 +73,22 @@ fn read_reporting(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progre
         limits::check_pages(reading.pages.len())?;
     }
     for page in reading.pages.iter_mut().filter(|page| page.source == TextSource::Unread) {
-        let message = format!(
-            "Page {} is a scan and has not been read. Install the OCR models (`vouch models install`), or type the values.",
-            page.number
-        );
-        page.findings.push(Finding::new(FindingCode::UnreadPage, &[], message));
+        leave_unread(page, options.quarters(page.number));
     }
     Ok(reading)
+}
+
+/// Says what to do about a scan that waits for OCR, and lets it be turned to be keyed by hand.
+fn leave_unread(page: &mut Page, quarters: Option<u8>) {
+    if let Some(quarters) = quarters.filter(|&quarters| quarters != page.turn.quarters) {
+        let is_crosswise = quarters.abs_diff(page.turn.quarters) % 2 == 1;
+        let (width, height) = if is_crosswise { (page.height, page.width) } else { (page.width, page.height) };
+        let turn = Turn { quarters, tilt_degrees: 0.0 };
+        *page = Page { number: page.number, width, height, turn, source: page.source, ..Page::default() };
+    }
+    let advice = "Install the OCR models (`vouch models install`), or type the values.";
+    let message = format!("Page {} is a scan and has not been read. {advice}", page.number);
+    page.findings.push(Finding::new(FindingCode::UnreadPage, &[], message));
 }
 
 /// A page of the file as its boxes describe it, upright, at `scale` pixels a point.

@@ -48,11 +48,10 @@ impl Scan {
 /// are taken as exact and kept, unless the scan under them runs another way.
 pub fn read_page(scan: &Scan, page: &mut Page, options: &Options) -> Result<(), ReadError> {
     let Some(models) = &options.ocr_models else { return Ok(()) };
-    let chosen = options.turns.iter().find(|(number, _)| *number == page.number).map(|&(_, quarters)| quarters);
     engine::with(models, |engine| {
         let scale = (FIRST_LOOK / (scan.size.0 * scan.size.1)).sqrt();
         let mut found = detect(engine, scan, Affine::shift(0.0, 0.0), scan.size, scale)?;
-        let mut turn = orient::upright(engine, scan, &found, chosen)?;
+        let mut turn = orient::upright(engine, scan, &found, options.quarters(page.number))?;
 
         let usual_height = weighted_median(found.strips.iter().map(|strip| (strip.height, strip.length)));
         let closer = usual_height.filter(|height| height * scale < SMALL_PRINT).map(|height| GOOD_PRINT / height);

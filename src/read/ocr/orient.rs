@@ -20,7 +20,7 @@ pub fn upright(engine: &mut Engine, scan: &Scan, found: &Detection, quarters: Op
     let tilt = degrees - nearest * 90.0;
     let tilt_degrees = if tilt.abs() < LEAST_TILT { 0.0 } else { tilt };
     let quarters = match quarters {
-        Some(quarters) => quarters % 4,
+        Some(quarters) => quarters,
         None => (nearest as i32 + if is_reversed(engine, scan, found)? { 2 } else { 0 }).rem_euclid(4) as u8,
     };
     Ok(Turn { quarters, tilt_degrees })

@@ -57,6 +57,8 @@ fn sideways_upside_down_and_tilted_scans_are_read_and_shown_upright() {
 fn a_person_s_turn_is_kept() {
     let page = first_page(&encoded(&SCAN, ImageFormat::Png), &Options { turns: vec![(1, 2)], ..with_ocr() });
     assert_eq!(page.turn.quarters, 2);
+    let unread = first_page(&encoded(&SCAN, ImageFormat::Png), &Options { turns: vec![(1, 1)], ..Options::default() });
+    assert!(unread.turn.quarters == 1 && unread.width < unread.height);
 }
 
 #[test]
