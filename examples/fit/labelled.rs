@@ -11,7 +11,7 @@ use vouch::model::{Class, FieldKind, Page, Reading};
 use vouch::{parse, read};
 
 /// There are many generated documents, and real ones are what counts.
-const GENERATED_WEIGHT: f32 = 0.2;
+const GENERATED_WEIGHT: f32 = 0.12;
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -108,7 +108,8 @@ pub fn load(sets: &[PathBuf], cache: Option<&Path>) -> anyhow::Result<Vec<Labell
             let pages =
                 reading(&folder.join(&truth.file), cached.as_deref()).with_context(|| truth.file.clone())?.pages;
             let mut document = Labelled { set: set.clone(), pages, weight: 1.0 / (size as f32).sqrt(), truth };
-            document.weight *= if document.is_generated() { GENERATED_WEIGHT } else { 1.0 };
+            document.weight *=
+                if document.is_generated() { crate::training::knob("GEN", GENERATED_WEIGHT) } else { 1.0 };
             documents.push(document);
         }
     }

@@ -39,6 +39,7 @@ fn main() -> anyhow::Result<()> {
     };
 
     let mut rankings = Examples::default();
+    rankings.noisy = true;
     for document in &documents {
         rankings.add_rankings(document, &trial(document, Some(document.class()), Weights::fitted()).1);
     }

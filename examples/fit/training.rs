@@ -7,12 +7,14 @@ use vouch::extract::{Answer, softmax};
 
 use crate::labelled::Labelled;
 
-const EPOCHS: usize = 8;
-const STEP: f32 = 0.35;
-const PENALTY: f32 = 0.25;
+pub fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+const EPOCHS: usize = 10;
 
 struct Choice {
-    terms: Vec<(u32, f32)>,
+    /// The weight's index, the feature's hash and its value.
+    terms: Vec<(u32, u32, f32)>,
     right: bool,
 }
 
@@ -27,6 +29,7 @@ pub struct Examples<'a> {
     names: Vec<String>,
     indexes: FxHashMap<(&'static str, u64), u32>,
     examples: Vec<Example<'a>>,
+    pub noisy: bool,
 }
 
 pub struct Model(Vec<(String, f32)>);
@@ -42,8 +45,16 @@ impl<'a> Examples<'a> {
     pub fn add_rankings(&mut self, document: &'a Labelled, answers: &[Answer]) {
         for answers in answers.chunk_by(|a, b| a.question == b.question) {
             let question = answers[0].question.trim_start_matches("own ");
-            let rights: Option<Vec<bool>> =
-                answers.iter().map(|answer| document.is_right(question, answer.value.as_deref())).collect();
+            let rights: Option<Vec<bool>> = answers
+                .iter()
+                .map(|answer| {
+                    if question == "class" {
+                        Some(answer.value.as_deref() == Some(document.class()))
+                    } else {
+                        document.is_right(question, answer.value.as_deref())
+                    }
+                })
+                .collect();
             if let Some(rights) = rights.filter(|rights| rights.contains(&true) && rights.contains(&false)) {
                 let choices = answers.iter().zip(rights).map(|(answer, right)| self.choice(answer, right)).collect();
                 self.examples.push(Example { document, weight: document.weight, choices });
@@ -70,7 +81,7 @@ impl<'a> Examples<'a> {
                 self.names.push(format!("{head} {feature}"));
                 self.names.len() as u32 - 1
             });
-            (index, feature.value)
+            (index, feature.key as u32, feature.value)
         });
         Choice { terms: terms.collect(), right }
     }
@@ -82,12 +93,17 @@ impl<'a> Examples<'a> {
         let mut gradient = vec![0.0_f32; self.names.len()];
         let mut random = fastrand::Rng::with_seed(0);
         const BATCH: usize = 32;
+        let (STEP, PENALTY, DROPPED) = (
+            knob("STEP", 0.35),
+            if self.noisy { knob("PEN", 0.2) } else { knob("TPEN", 1.5) },
+            if self.noisy { knob("DROP", 0.13) } else { 0.0 },
+        );
         let batches = examples.len().div_ceil(BATCH) as f32;
         for epoch in 0..EPOCHS {
             random.shuffle(&mut examples);
             let step = STEP * (1.0 - epoch as f32 / EPOCHS as f32).max(0.2).sqrt();
             for batch in examples.chunks(BATCH) {
-                batch.iter().for_each(|example| example.add_gradient(&weights, &mut gradient));
+                batch.iter().for_each(|example| example.add_gradient(&weights, DROPPED, random.u32(..), &mut gradient));
                 for ((weight, square), slope) in weights.iter_mut().zip(&mut squares).zip(&mut gradient) {
                     let slope = std::mem::take(slope) + PENALTY / batches * *weight;
                     *square += slope * slope;
@@ -104,9 +120,17 @@ impl<'a> Examples<'a> {
 
 impl Example<'_> {
     /// Any of the right choices will do, so they share the target as the model shares its belief among them.
-    fn add_gradient(&self, weights: &[f32], gradient: &mut [f32]) {
-        let score =
-            |choice: &Choice| choice.terms.iter().map(|&(index, value)| weights[index as usize] * value).sum::<f32>();
+    fn add_gradient(&self, weights: &[f32], dropped: f32, seed: u32, gradient: &mut [f32]) {
+        let bound = (dropped * u32::MAX as f32) as u32;
+        let kept =
+            |feature: u32| if (feature ^ seed).wrapping_mul(0x9E37_79B1) < bound { 0.0 } else { 1.0 / (1.0 - dropped) };
+        let score = |choice: &Choice| {
+            choice
+                .terms
+                .iter()
+                .map(|&(index, feature, value)| weights[index as usize] * value * kept(feature))
+                .sum::<f32>()
+        };
         let mut believed: Vec<f32> = self.choices.iter().map(score).collect();
         let mut wanted: Vec<f32> = believed
             .iter()
@@ -118,7 +142,10 @@ impl Example<'_> {
         for ((choice, believed), wanted) in self.choices.iter().zip(believed).zip(wanted) {
             let error = (believed - wanted) * self.weight;
             if error.abs() > 1e-4 {
-                choice.terms.iter().for_each(|&(index, value)| gradient[index as usize] += error * value);
+                choice
+                    .terms
+                    .iter()
+                    .for_each(|&(index, feature, value)| gradient[index as usize] += error * value * kept(feature));
             }
         }
     }

@@ -22,7 +22,10 @@ pub fn rank(judge: &Judge, text: &Text) -> Vec<(&'static str, f32)> {
     let mut scores = HEADS.map(|(class, heads)| judge.score("class", Some(class), None, &[(heads, &features)]));
     softmax(&mut scores);
     let mut ranked: Vec<(&str, f32)> = HEADS.iter().map(|&(class, _)| class).zip(scores).collect();
-    ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
+    // In doubt, a document is better read and set aside than never read.
+    let worth =
+        |&(class, probability): &(&str, f32)| if class == Class::OTHER { probability / 2.0 } else { probability };
+    ranked.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     ranked
 }
 

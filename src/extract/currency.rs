@@ -28,14 +28,7 @@ pub fn field(text: &Text, total: Option<&Candidate>, whereabouts: &Whereabouts, 
         })
     };
     let Some(main) = strongest(&|_| true) else {
-        let reason =
-            if learned.is_some() { "Not printed; this issuer's usual currency" } else { "No currency is printed" };
-        return Field {
-            value: learned.map(str::to_owned),
-            confidence: 0.95,
-            reason: reason.to_owned(),
-            ..Field::default()
-        };
+        return unprinted(text, whereabouts, learned);
     };
     let printed = text.printed(&main.mention);
     let spelled_out = strongest(&|sign| sign.len() == 1 && main.sign.contains(&sign[0]));
@@ -83,6 +76,29 @@ pub fn field(text: &Text, total: Option<&Candidate>, whereabouts: &Whereabouts, 
     }
 }
 
+fn unprinted(text: &Text, whereabouts: &Whereabouts, learned: Option<&str>) -> Field {
+    // OCR drops a faint sign more easily than a figure.
+    let may_be_lost = learned.is_none() && text.all().next().is_some_and(|at| text.is_scanned(at));
+    let reason = match learned {
+        Some(_) => "Not printed; this issuer's usual currency",
+        None if may_be_lost => "No currency could be read",
+        None => "No currency is printed",
+    };
+    let local = whereabouts.issuer.map(|country| Alternative {
+        value: country.currency.clone(),
+        confidence: 0.0,
+        evidence: None,
+    });
+    Field {
+        value: learned.map(str::to_owned),
+        confidence: if may_be_lost { 0.6 } else { 0.95 },
+        needs_review: may_be_lost,
+        reason: reason.to_owned(),
+        runners_up: local.into_iter().collect(),
+        ..Field::default()
+    }
+}
+
 fn sightings(text: &Text, total: Option<&Candidate>) -> Vec<Sighting> {
     let is_by_total = |mention: &Mention| {
         total.is_some_and(|total| {
@@ -100,12 +116,16 @@ fn sightings(text: &Text, total: Option<&Candidate>) -> Vec<Sighting> {
             *start += piece.len();
             Some((*start - piece.len(), piece.trim_end_matches([' ', '(', ')', '[', ']', '/', ':', ','])))
         });
-        let alone = pieces.filter(|(_, word)| word.len() <= 5 && (word.len() > 1 || *word == "$")).filter_map(
+        let alone = pieces.filter(|(_, word)| word.len() <= 8 && (word.len() > 1 || *word == "$")).filter_map(
             |(start, word)| {
                 let plain = !word.contains(char::is_alphabetic)
                     || word.len() == 3 && !word.contains(char::is_lowercase) && segment.words.len() <= 12;
                 let bytes = start..start + word.len();
-                let free = meaning.spans_in(&bytes).next().is_none() && (plain || in_label || segment.words.len() == 1);
+                let free = meaning.spans_in(&bytes).next().is_none()
+                    && (plain
+                        || in_label
+                        || segment.words.len() == 1
+                        || word.len() > 4 && word.starts_with(char::is_uppercase) && segment.words.len() > 4);
                 Some((bytes, currency_sign(word).filter(|_| free)?, 0.7))
             },
         );

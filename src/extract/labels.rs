@@ -61,6 +61,8 @@ pub struct Label {
     pub fit: Fit,
     /// Other figures stand between it and the value, or it already has a value of its own.
     pub remote: bool,
+    /// Something closer, on its other side, could be its value.
+    pub busy: bool,
 }
 
 impl Label {
@@ -105,7 +107,7 @@ impl Label {
             words.iter().rfind(|&&token| covering(token).is_none()).filter(|_| sentence && fit == Fit::End);
         let counted = phrases.iter().filter(|phrase| last_unknown.is_none_or(|&token| phrase.tokens.start > token));
         let concepts = combined(&counted.map(|phrase| phrase.concepts & naming).collect::<Vec<_>>());
-        (!all_words.is_empty()).then_some(Self { mention, concepts, fit, remote: false })
+        (!all_words.is_empty()).then_some(Self { mention, concepts, fit, remote: false, busy: false })
     }
 
     /// The words before a value: in its own segment, or else in the nearest one to the left.
@@ -120,7 +122,17 @@ impl Label {
                 Self::of(text, Mention { bytes: figure_end.unwrap_or(0)..mention.bytes.end, at: mention.at });
             if figure_end.is_none() || after_figures.as_ref().is_some_and(|label| !label.concepts.is_empty()) {
                 if let Some(label) = after_figures {
-                    return Some(Self { remote, ..label });
+                    let far =
+                        text.rect(value).left - text.rect(&label.mention).right > 5.0 * text.segment(value.at).size;
+                    let beneath = text
+                        .walk(mention.at, |segment| segment.below)
+                        .next()
+                        .filter(|&at| text.share_a_block(at, mention.at));
+                    return Some(Self {
+                        remote,
+                        busy: far && beneath.is_some_and(|at| !looks_like_label(text, at)),
+                        ..label
+                    });
                 }
                 continue;
             }
@@ -140,7 +152,9 @@ impl Label {
         let mut lower = text.segment(value.at);
         for (steps, at) in text.walk(value.at, |segment| segment.above).take(6).enumerate() {
             let upper = text.segment(at);
-            if lower.rect.top - upper.rect.bottom > 2.4 * lower.size.max(upper.size)
+            if lower.rect.top - upper.rect.bottom
+                > (if steps == 0 && upper.right.or(upper.left).is_some() { 3.4 } else { 2.4 })
+                    * lower.size.max(upper.size)
                 || upper.rect.overlap_x(rect) < -upper.size
             {
                 return None;
@@ -149,7 +163,12 @@ impl Label {
                 let has_own_value =
                     last_figure_end(text, &label.mention).is_some() || text.printed(&label.mention).contains(": ");
                 let label = Self::wrapped(text, &label).unwrap_or(label);
-                return Some(Self { remote: steps > 0 || has_own_value, ..label });
+                let beside = text
+                    .walk(at, |segment| segment.right)
+                    .next()
+                    .filter(|&right| text.segment(right).rect.left - upper.rect.right < 12.0 * upper.size);
+                let busy = beside.is_some_and(|right| !looks_like_label(text, right));
+                return Some(Self { remote: steps > 0 || has_own_value, busy, ..label });
             }
             lower = upper;
         }
@@ -182,6 +201,16 @@ impl Label {
         let words: Vec<&str> = words.filter(|word| crate::parse::Vocabulary::get().month(word).is_none()).collect();
         words[words.len().saturating_sub(LONGEST_LABEL)..].join(" ")
     }
+}
+
+fn looks_like_label(text: &Text, at: At) -> bool {
+    let meaning = text.meaning(at);
+    let opens_with_label = meaning
+        .phrases
+        .first()
+        .is_some_and(|phrase| phrase.tokens.start == 0 && phrase.concepts.meets(Concepts::LABELS | Concepts::COLUMNS));
+    text.segment(at).text.contains(':')
+        || opens_with_label && (text.segment(at).words.len() > 1 || !meaning.has_digits())
 }
 
 fn combined(phrases: &[Concepts]) -> Concepts {

@@ -80,7 +80,9 @@ pub fn rank<'a>(
     absent.flag("absent_despite_label", text.front_and_back().any(stands_alone));
     absent.flag("absent_in_scan", text.all().next().is_some_and(|at| text.is_scanned(at)));
 
-    let scored = candidates.iter().map(|candidate| {
+    let labelled =
+        |candidate: &Candidate| candidate.labels().any(|label| label.is(target.own)) || bonus(Some(candidate)) > 0.0;
+    let scored = candidates.iter().filter(|candidate| !target.needs_label() || labelled(candidate)).map(|candidate| {
         let relations = label_features(candidate, &relate);
         let parts = [(ANY, &relations), (target.heads, &relations), (target.heads, &candidate.features)];
         (Some(candidate), judge.score(field, Some(&candidate.value), Some(candidate.evidence.place), &parts))
@@ -126,6 +128,11 @@ fn label_features(candidate: &Candidate, relate: &dyn Fn(&Label) -> (Relation, F
         features.add(&[side, relation.name()]);
         if relation <= Relation::Rival {
             features.add(&[side, relation.name(), fit.name()]);
+        }
+    }
+    for (side, label) in [("left", &candidate.left), ("above", &candidate.above)] {
+        if let Some(label) = label.as_ref().filter(|label| label.busy && !label.remote) {
+            features.add(&[side, relate(label).0.name(), "busy"]);
         }
     }
     // A label above counts for less when one on the left speaks.

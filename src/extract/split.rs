@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::candidates::identifiers;
+use super::candidates::{Candidate, identifiers};
 use super::class::main_title;
+use super::labels::Fit;
 use super::text::{PageText, Text};
 use crate::parse::Concept::*;
 use crate::parse::{Concepts, Span};
@@ -59,6 +60,9 @@ impl Cover {
         let labelled = |labels: Concepts| {
             identifiers.iter().find(|id| !id.label_among(labels).is_empty() && !id.features.has_all(&["form", "date"]))
         };
+        let is_bare_number = |id: &&Candidate| {
+            id.left.as_ref().is_some_and(|label| label.fit == Fit::Whole && label.is(Number.into()) && !label.remote)
+        };
         let page_number = text.all().find_map(|at| {
             let meaning = text.meaning(at);
             let label = meaning.phrases.iter().find(|phrase| phrase.concepts.has(Page))?;
@@ -67,7 +71,7 @@ impl Cover {
         let has_figures = text.all().any(|at| text.meaning(at).spans.iter().any(|span| Span::number(span).is_some()));
         Self {
             title,
-            number: labelled(own).or_else(|| labelled(Number.into())).map(|id| id.same.clone()),
+            number: labelled(own).or_else(|| identifiers.iter().take(6).find(is_bare_number)).map(|id| id.same.clone()),
             page_number,
             has_total: has_figures && text.all().any(|at| text.meaning(at).concepts.has_any(&[Total, Sum, AmountDue])),
         }

@@ -45,6 +45,11 @@ pub struct Target {
 }
 
 impl Target {
+    /// Nothing but a label can tell such a value from the others of its kind.
+    pub fn needs_label(&self) -> bool {
+        ["discount", "shipping", "tip", "amount_due", "bank_account", "delivery_date"].contains(&self.heads[0])
+    }
+
     /// `None` for a field that is not ranked: the currency, and fields that a user added.
     pub fn of(class: &str, field: &str) -> Option<Self> {
         use Pool::*;

@@ -3,16 +3,18 @@
 use rust_decimal::Decimal;
 
 use super::candidates::{Candidate, amounts, taxes};
+use super::labels::Fit;
 use super::ranker::{Ranking, choose_together};
 use super::text::Text;
 use crate::model::{Adjustment, Origin, Sums, TaxPart};
 use crate::parse::Concept::*;
-use crate::parse::Concepts;
+use crate::parse::{Concept, Concepts};
 
 pub const FIELDS: [&str; 6] = ["total", "subtotal", "tax", "discount", "shipping", "tip"];
 
 const ADDS_UP: f32 = 2.5;
 const ADDS_UP_LOOSELY: f32 = 1.0;
+const OUT_OF_PLACE: f32 = -3.0;
 const DOES_NOT_ADD_UP: f32 = -1.5;
 
 /// How the chosen amounts bear each other out.
@@ -58,7 +60,7 @@ impl Totals<'_> {
                 Agreement::Untested => 0.0,
                 Agreement::Broken => DOES_NOT_ADD_UP,
             };
-            agreement - 5.0 * f32::from(used_twice || too_large)
+            agreement + OUT_OF_PLACE * self.out_of_place(picks) as f32 - 5.0 * f32::from(used_twice || too_large)
         });
     }
 
@@ -87,6 +89,29 @@ impl Totals<'_> {
             _ if picks[1].is_some() => Agreement::Broken,
             _ => Agreement::Untested,
         }
+    }
+
+    /// How many of discount, shipping and tip the sums do not need, or need though they were left out.
+    fn out_of_place(&self, picks: &[Option<&Candidate>]) -> usize {
+        let amount = |index: usize| picks[index].map(|pick| pick.amount.abs());
+        let Some(total) = amount(0) else { return 0 };
+        let lines = self.lines.map(|lines| lines.abs());
+        let gaps = [amount(1), lines].into_iter().flatten().map(|base| total - base - amount(2).unwrap_or_default());
+        let gaps: Vec<Decimal> = gaps.collect();
+        let closed = !gaps.is_empty() && gaps.iter().all(|&gap| Sums::agree(gap, Decimal::ZERO));
+        let misplaced = |&(index, concept): &(usize, Concept)| match amount(index) {
+            Some(part) => {
+                closed
+                    && !part.is_zero()
+                    && picks[index].is_some_and(|pick| pick.labels().all(|label| label.fit != Fit::Whole))
+            }
+            None => self.amounts.iter().any(|other| {
+                !closed
+                    && amounts::label(other).has(concept)
+                    && gaps.iter().any(|gap| Sums::agree(gap.abs(), other.amount.abs()) && !other.amount.is_zero())
+            }),
+        };
+        [(3, Discount), (4, Shipping), (5, Tip)].iter().filter(|part| misplaced(part)).count()
     }
 
     /// The other amounts that may count towards the total: those labelled as a charge, and any stacked above it.

@@ -10,7 +10,7 @@ use crate::model::{Alternative, Field, Origin};
 
 /// Below this confidence a field is marked for review.
 pub const SURE: f32 = 0.9;
-/// The same for descriptive fields, on which no payment or booking rests.
+/// The same for what no payment rests on: descriptive fields, and the absence of side facts such as a tip.
 const SURE_ENOUGH: f32 = 0.5;
 
 pub struct Verdict<'a> {
@@ -32,7 +32,9 @@ impl Verdict<'_> {
         let descriptive = self
             .target
             .is_some_and(|target| matches!(target.pool, Pool::Addresses | Pool::PaymentMethods | Pool::Terms));
-        let needs_review = confidence < if descriptive { SURE_ENOUGH } else { SURE };
+        let is_side_fact = self.target.is_some_and(|target| target.needs_label() || target.pool == Pool::TaxIds);
+        let needs_review =
+            confidence < if descriptive || is_side_fact && best.candidate.is_none() { SURE_ENOUGH } else { SURE };
         let others = self.ranking[1..].iter().filter(|choice| choice.probability > 0.002 || needs_review);
         let alternative = |choice: &Choice| {
             let candidate = choice.candidate?;
@@ -68,24 +70,30 @@ impl Verdict<'_> {
                     .is_some_and(|(best, other)| names::are_related(&best.same, &other.same))
         };
         let variants: f32 = self.ranking[1..].iter().filter(is_variant).map(|other| other.probability).sum();
-        let odds =
-            |probability: f32| (probability.max(1e-4) / (1.0 - probability).max(1e-4)).ln().clamp(-4.0, 7.0) / 4.0;
+        let odds = |probability: f32| (probability.max(1e-4) / (1.0 - probability).max(1e-4)).ln().clamp(-4.0, 6.0);
         let scanned = text.all().next().is_some_and(|at| text.is_scanned(at));
 
         let mut shared = Features::default();
         shared.measure(&["odds"], odds(best.probability));
-        shared.measure(&["odds_with_variants"], odds(best.probability + variants));
+        shared.measure(&["variants"], odds(best.probability + variants) - odds(best.probability));
         let mut own = Features::default();
-        own.add(&[if best.candidate.is_some() { "found" } else { "absent" }]);
+        let outcome = if best.candidate.is_some() { "found" } else { "absent" };
+        shared.add(&["field", target.heads[target.heads.len() - 1], outcome]);
+        own.add(&[outcome]);
         own.flag("scanned", scanned);
-        own.add(&["sums", self.agreement.name()]);
+        if self.agreement != Agreement::Untested {
+            own.add(&["sums", self.agreement.name(), outcome]);
+        }
         if let Some(candidate) = best.candidate {
-            let relation = candidate.labels().filter(|label| !label.remote).map(|label| target.relation(label).0).min();
-            own.add(&["label", relation.map_or("none", Relation::name)]);
+            own.flag(
+                "unlabelled",
+                target.pool != Pool::Names && candidate.labels().all(|label| target.relation(label).0 > Relation::Weak),
+            );
             own.flag("repeated", !candidate.features.has_all(&["mentions", "0"]));
             own.flag("mended", candidate.mended);
             if scanned {
-                own.step("reading", reading_confidence(text, candidate), &[0.7, 0.9, 0.98]);
+                own.measure(&["misread"], -(reading_confidence(text, candidate).max(0.3).ln()) * 5.0);
+                own.flag("unsure_reading", reading_confidence(text, candidate) < 0.95);
             }
         }
         let question = format!("trust {}", self.name);

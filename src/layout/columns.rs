@@ -98,8 +98,12 @@ fn pieces(layout: &Layout, index: usize, headings: &[Heading]) -> Vec<Piece> {
         let overlaps = headings.iter().map(|heading| heading.rect.overlap_x(segment.words[at].rect)).enumerate();
         overlaps.filter(|&(_, overlap)| overlap > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(heading, _)| heading)
     };
-    let is_amount =
-        |at: usize| is_number(word(at)) && word(at).rfind(['.', ',']).is_some_and(|mark| word(at).len() - mark > 2);
+    let is_amount = |at: usize| {
+        is_number(word(at))
+            && word(at)
+                .rfind(['.', ','])
+                .is_some_and(|mark| word(at)[mark + 1..].bytes().take_while(u8::is_ascii_digit).count() == 2)
+    };
     let mut starts = vec![0];
     let mut current = heading_of(0);
     for at in 1..segment.words.len() {
@@ -113,8 +117,10 @@ fn pieces(layout: &Layout, index: usize, headings: &[Heading]) -> Vec<Piece> {
         });
         let text_begins =
             current.is_some() && (flush || at == 1 && is_number(word(0)) && wants_numbers(heading) == Some(false));
-        let ends_line =
-            segment.right.is_none() && (at..segment.words.len()).all(|at| is_amount(at) || word(at).len() <= 2);
+        let in_words = wants_numbers(heading) == Some(false);
+        let ends_line = !in_words
+            && segment.right.is_none()
+            && (at..segment.words.len()).all(|at| is_amount(at) || word(at).len() <= 2);
         let thousands = word(at - 1).len() <= 3 && is_number(word(at - 1)) && gap < 0.35 * segment.size;
         let after_sign = word(at - 1).chars().count() <= 3 && at == 1 && !is_number(word(0));
         if !thousands

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Layout, TableLine};
+use super::{Layout, Piece, TableLine};
 use crate::model::Rect;
 
 /// The lines of each row. `anchors` are the indexes, in `lines`, of those that hold a row's figures.
@@ -18,7 +18,11 @@ pub fn rows(layout: &Layout, lines: &[TableLine], anchors: &[usize], text_column
         });
         (lower.top - upper.bottom) / height + if ruled { 3.0 } else { 0.0 }
     };
-    let has_text = |index: usize| text_column.is_some_and(|column| !lines[index].cells[column].is_empty());
+    let is_text = |piece: &Piece| {
+        layout.segments[piece.segment].text[piece.bytes.clone()].chars().filter(|letter| letter.is_alphabetic()).count()
+            > 2
+    };
+    let has_text = |index: usize| text_column.is_some_and(|column| lines[index].cells[column].iter().any(is_text));
     let text_comes_first = first > 0 && !has_text(first) && (0..first).any(has_text) && space(first) < 0.8;
 
     let start =

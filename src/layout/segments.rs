@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::{Page, Rect, Word};
+use crate::model::{Page, Rect, TextSource, Word};
 
 /// A gap wider than this many font sizes parts two segments. One space of a typewriter font is 0.6.
 const WIDE_GAP: f32 = 0.85;
@@ -14,6 +14,8 @@ pub struct Segment {
     pub rect: Rect,
     pub size: f32,
     pub bold: bool,
+    /// Read by OCR, whose boxes and sizes are rough.
+    pub scanned: bool,
     pub words: Vec<SegmentWord>,
     pub line: usize,
     pub block: usize,
@@ -32,7 +34,7 @@ pub struct SegmentWord {
 }
 
 impl Segment {
-    fn of(word: &Word) -> Self {
+    fn of(word: &Word, scanned: bool) -> Self {
         let only =
             SegmentWord { bytes: 0..word.text.len(), rect: word.rect, bold: word.bold, confidence: word.confidence };
         let words = vec![only];
@@ -41,6 +43,7 @@ impl Segment {
             rect: word.rect,
             size: word.size.max(1.0),
             bold: word.bold,
+            scanned,
             words,
             ..Self::default()
         }
@@ -63,7 +66,14 @@ impl Segment {
         let last = self.words[self.words.len() - 1].rect;
         let size = self.size.min(next.size);
         let gap = next.rect.left - last.right;
-        (-0.5 * size..WIDE_GAP * size).contains(&gap)
+        // Tills print headings twice as wide as they are high.
+        let letter_width = (self.rect.width() + next.rect.width()) / (self.text.len() + next.text.len()) as f32;
+        let wide = if self.scanned {
+            (1.15 * size).max(2.1 * letter_width)
+        } else {
+            (WIDE_GAP * size).max(1.3 * letter_width)
+        };
+        (-0.5 * size..wide).contains(&gap)
             && last.overlap_y(next.rect) > 0.6 * last.height().min(next.rect.height())
             && self.size.max(next.size) < 1.6 * size
             && !self.text.ends_with('|')
@@ -117,7 +127,12 @@ impl UprightRules {
 /// Joins words in the order they were drawn, which keeps overprinted texts apart.
 pub(super) fn runs(page: &Page, rules: &UprightRules) -> Vec<Segment> {
     let mut runs: Vec<Segment> = Vec::new();
-    for next in page.words.iter().filter(|word| !word.text.is_empty()).map(Segment::of) {
+    for next in page
+        .words
+        .iter()
+        .filter(|word| !word.text.is_empty())
+        .map(|word| Segment::of(word, page.source == TextSource::Ocr))
+    {
         match runs.last_mut() {
             Some(run) if run.runs_into(&next, rules) => run.append(next),
             _ => runs.push(next),

@@ -113,6 +113,8 @@ concepts! {
     PaidMark = "words.paid_marks",
     ReverseCharge = "words.reverse_charge",
     CopyMark = "words.copy_marks",
+    Ordinary = "words.ordinary",
+    GivenName = "words.given_names",
     CommonWord = "common_words",
     CountryName = "countries.names",
     CountrySign = "countries.signs",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use include_dir::{Dir, include_dir};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::{Concept, Concepts, Country, Folded, countries};
@@ -47,6 +47,8 @@ pub struct Vocabulary {
     languages: Vec<&'static str>,
     entries: FxHashMap<String, Entry>,
     months: FxHashMap<String, i8>,
+    /// Every word of every label, title and heading: the words of forms rather than of names.
+    form_words: FxHashSet<String>,
     /// Each label with one letter left out, to recognise misread ones.
     near: OnceLock<FxHashMap<String, Entry>>,
 }
@@ -73,7 +75,7 @@ impl Vocabulary {
                 }
             }
             for (month, names) in (1..).zip(&file.months) {
-                vocabulary.months.extend(names.iter().flat_map(|name| spellings(name)).map(|key| (key, month)));
+                vocabulary.months.extend(names.iter().flat_map(|name| spellings(name)).map(|name| (name.key, month)));
             }
         }
         for country in countries() {
@@ -84,8 +86,20 @@ impl Vocabulary {
     }
 
     fn add(&mut self, phrases: &[String], concept: Concept, language: u64, country: Option<&'static Country>) {
-        for key in phrases.iter().flat_map(|phrase| spellings(phrase)) {
-            let entry = self.entries.entry(key).or_default();
+        let of_forms = Concepts::TITLES
+            | Concepts::LABELS
+            | Concepts::COLUMNS
+            | Concepts::of(&[Concept::Ordinary, Concept::CommonWord]);
+        for folded in phrases.iter().flat_map(|phrase| spellings(phrase)) {
+            for word in (0..folded.tokens.len()).map(|token| folded.word(token)) {
+                if of_forms.has(concept) && !self.form_words.contains(word) {
+                    self.form_words.insert(word.to_owned());
+                }
+            }
+            if concept == Concept::Ordinary {
+                continue;
+            }
+            let entry = self.entries.entry(folded.key).or_default();
             entry.concepts = entry.concepts | concept.into();
             entry.languages |= language;
             entry.country = entry.country.or(country);
@@ -94,6 +108,10 @@ impl Vocabulary {
 
     pub fn month(&self, key: &str) -> Option<i8> {
         self.months.get(key).copied()
+    }
+
+    pub fn is_form_word(&self, word: &str) -> bool {
+        self.form_words.contains(word)
     }
 
     /// What a whole folded text means.
@@ -180,11 +198,11 @@ fn with_a_letter_hidden(key: &str) -> impl Iterator<Item = String> {
     key.char_indices().map(|(at, letter)| format!("{}?{}", &key[..at], &key[at + letter.len_utf8()..]))
 }
 
-/// A phrase's key, and the one it has where umlauts are typed as two letters.
-fn spellings(phrase: &str) -> impl Iterator<Item = String> {
+/// A phrase as it is, and as it is where umlauts are typed as two letters.
+fn spellings(phrase: &str) -> impl Iterator<Item = Folded> {
     let typed_out =
         phrase.contains(['ä', 'ö', 'ü']).then(|| phrase.replace('ä', "ae").replace('ö', "oe").replace('ü', "ue"));
-    std::iter::once(Folded::new(phrase).key).chain(typed_out.map(|phrase| Folded::new(&phrase).key))
+    std::iter::once(Folded::new(phrase)).chain(typed_out.map(|phrase| Folded::new(&phrase)))
 }
 
 /// The `key` of a company's name without its legal form.

@@ -34,6 +34,12 @@ impl LineKind {
             .next()
             .filter(|phrase| meaning.bytes_of(phrase).start <= mention.bytes.start + 1);
         let opens_with = |concepts: Concepts| opening.is_some_and(|phrase| phrase.concepts.meets(concepts));
+        // A company number often follows the name unlabelled: "(123456-X)".
+        let is_bare_code = has_letters
+            && printed.split(' ').count() <= 2
+            && printed.chars().filter(|letter| letter.is_alphabetic()).count() <= 3
+            && !opens_with(Concepts::LABELS)
+            && tokens.iter().any(|token| token.digits && token.text.len() > 5);
         let is_figure = |kind: &SpanKind| match kind {
             SpanKind::Number(number) => number.currency.is_some() || number.percent || number.decimal_comma().is_some(),
             other => matches!(other, SpanKind::Date(_)),
@@ -42,7 +48,9 @@ impl LineKind {
             || opens_with(Concepts::of(&[Iban, Bic, Bank, BankAccount]))
         {
             Self::Bank
-        } else if digits >= 5 && concepts.has_any(&[TaxId, BuyerTaxId, Registration]) && !concepts.has(Street) {
+        } else if digits >= 5
+            && (concepts.has_any(&[TaxId, BuyerTaxId, Registration]) && !concepts.has(Street) || is_bare_code)
+        {
             Self::Registration
         } else if digits >= 7
             && (opens_with(Contact.into()) || printed.starts_with(['+', '(']) || !has_letters && !has_span(is_figure))

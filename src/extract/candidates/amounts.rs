@@ -155,6 +155,11 @@ fn describe_order(text: &Text, candidates: &mut [Candidate]) {
         let facts = [
             ("other_total", differs(&labels, Total.into())),
             ("later_total", differs(after, Concepts::of(&[Total, Sum]))),
+            (
+                "later_due",
+                differs(after, AmountDue.into())
+                    && !differs(after, Concepts::of(&[Paid, PreviousBalance, Withholding])),
+            ),
             ("earlier_total", differs(before, Concepts::of(&[Total, Sum]))),
             ("other_subtotal", differs(&labels, Subtotal.into())),
             ("later_tax", differs(after, TAXES)),
@@ -162,6 +167,7 @@ fn describe_order(text: &Text, candidates: &mut [Candidate]) {
             ("earlier_payment", differs(before, Concepts::of(&[Paid, PreviousBalance, Withholding]))),
             ("later_rounding", differs(after, Rounding.into())),
             ("earlier_rounding", differs(before, Rounding.into())),
+            ("before_tendered", after.first().is_some_and(|next| next.0.has_any(&[Tendered, Paid]))),
             ("after_tendered", before.iter().any(|other| other.0.has_any(&[Tendered, Change]))),
         ];
         for (fact, _) in facts.into_iter().filter(|(_, holds)| *holds) {
@@ -212,7 +218,8 @@ fn describe_arithmetic(text: &Text, candidates: &mut [Candidate], lines: Option<
         labelled(&[Tendered, Paid]),
         labelled(&[Change]),
     );
-    let largest = labelled(&[Total, Sum, AmountDue, Subtotal]).into_iter().max();
+    let labelled_totals = labelled(&[Total, Sum, AmountDue, Subtotal]);
+    let largest = labelled_totals.iter().copied().max();
     let rates: Vec<i128> = rates(text).into_iter().map(|rate| i128::from(exact(rate))).collect();
     let share = |base: i64, rate: i128| (i128::from(base) * rate / 100_000) as i64;
     for candidate in candidates {
@@ -239,6 +246,10 @@ fn describe_arithmetic(text: &Text, candidates: &mut [Candidate], lines: Option<
             tendered.iter().any(|&cash| change.iter().any(|&change| cash - change == value)),
         );
         features.flag("equals_tendered", tendered.contains(&value));
+        features.flag(
+            "rounded",
+            labelled_totals.iter().any(|&total| total != value && (total - value).abs() < 50 && value % 50 == 0),
+        );
         features.flag("largest", values.last() == Some(&value));
         features.flag("largest_total", largest == Some(value));
         features.step(

@@ -27,7 +27,11 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
         for (bytes, extent) in codes(text, at) {
             let mention = Mention { at, bytes };
             let kind = kind_of(text, &mention);
-            if matches!(kind, "money" | "address") {
+            let cuts_a_date = text
+                .meaning(at)
+                .spans_in(&mention.bytes)
+                .any(|span| span.date().is_some() && span.bytes != mention.bytes);
+            if matches!(kind, "money" | "address") || cuts_a_date && kind == "date" {
                 continue;
             }
             let mut candidate = Candidate::printed(text, mention);
@@ -61,6 +65,10 @@ fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
             .phrases_in(word)
             .filter(|phrase| phrase.concepts.meets(labels))
             .map(|phrase| meaning.bytes_of(phrase).end);
+        let number_word = ["nr.", "no."]
+            .iter()
+            .find(|label| segment.text[word.clone()].to_lowercase().starts_with(**label))
+            .map(|_| word.start + 2);
         let label_end = glued
             .filter(|&end| segment.text[end..].starts_with('.') || segment.text[..end].ends_with(['°', 'º', '№']))
             .next_back();
@@ -68,7 +76,8 @@ fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
             .rfind([':', '#'])
             .map(|mark| word.start + mark + 1)
             .filter(|&start| start < word.end);
-        let mention = text.trimmed(Mention { at, bytes: mark.or(label_end).unwrap_or(word.start)..word.end });
+        let mention =
+            text.trimmed(Mention { at, bytes: mark.or(label_end).or(number_word).unwrap_or(word.start)..word.end });
         let printed = text.printed(&mention);
         let start = mention.bytes.start + usize::from(printed.starts_with('('));
         start..(mention.bytes.start + printed.trim_end_matches(['.', ')']).len()).max(start)

@@ -113,7 +113,9 @@ impl Candidate {
         self.features.flag("whole_segment", self.mention.bytes.len() + 1 >= segment.text.len());
         self.features.flag("ends_segment", self.mention.bytes.end + 1 >= segment.text.len());
         self.features.flag("in_sentence", segment.words.len() > 8);
-        self.features.flag("unsure_reading", segment.confidence_of(&self.mention.bytes) < 0.8);
+        let read = segment.confidence_of(&self.mention.bytes);
+        self.features.flag("unsure_reading", read < 0.9);
+        self.features.flag("poor_reading", read < 0.55);
     }
 }
 

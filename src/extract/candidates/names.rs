@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::addresses::LineKind;
+use super::addresses::{LineKind, is_address_line};
 use super::{Candidate, describe_repeats};
 use crate::extract::labels::{Fit, Label};
 use crate::extract::table::ItemTable;
@@ -16,6 +16,7 @@ const MOST_WORDS: usize = 9;
 
 pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
     let pages = text.all().filter(|at| at.page == 0 || at.page + 1 == text.pages.len());
+    let first_address = text.all().take(60).find(|&at| text.meaning(at).has_digits() && is_address_line(text, at));
     let mut candidates = Vec::new();
     for at in pages.filter(|&at| table.is_none_or(|table| !table.holds(at))) {
         let crowded = candidates.len() > MOST;
@@ -26,12 +27,12 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
         }
         for (index, part) in parts(text, text.whole(at), true).into_iter().enumerate() {
             for (mention, cut) in names_in(text, part).into_iter().filter(|(mention, _)| is_name_like(text, mention)) {
-                let mut candidate = named(text, mention.clone(), None);
+                let mut candidate = named(text, mention.clone(), None, first_address);
                 candidate.features.add(&["cut", cut]);
                 candidate.features.flag("later_part", index > 0);
                 candidate.features.step("order", candidates.len() as f32, &[1.0, 2.0, 3.0, 5.0, 9.0]);
                 if let Some(second_line) = continuation(text, &mention) {
-                    let mut wrapped = named(text, mention, Some(second_line));
+                    let mut wrapped = named(text, mention, Some(second_line), first_address);
                     wrapped.features.0.extend(&candidate.features.0[candidate.features.0.len() - 1..]);
                     candidates.push(wrapped);
                 }
@@ -167,7 +168,7 @@ fn is_name_like(text: &Text, mention: &Mention) -> bool {
         && digits <= 4
         && digits < letters
         && printed.split(' ').count() <= MOST_WORDS
-        && known.without(Concepts::of(&[Trade, MeansOfPayment, CountrySign])).is_empty()
+        && known.without(Concepts::of(&[Trade, MeansOfPayment, CountrySign, GivenName])).is_empty()
         && !meaning.spans_in(&mention.bytes).any(|span| is_value(&span.kind))
 }
 
@@ -177,7 +178,7 @@ fn continuation(text: &Text, name: &Mention) -> Option<Mention> {
     let at = text.walk(name.at, |segment| segment.below).next()?;
     let lower = text.segment(at);
     let line = parts(text, text.whole(at), true).into_iter().next()?;
-    let same_type = (lower.size / upper.size - 1.0).abs() < if text.is_scanned(at) { 0.3 } else { 0.03 }
+    let same_type = (lower.size / upper.size - 1.0).abs() < if text.is_scanned(at) { 0.4 } else { 0.03 }
         && lower.bold == upper.bold;
     let closed = last_phrase(text, name).has(LegalForm) && !last_phrase(text, &line).has(LegalForm);
     let fits = same_type && name.bytes.end + 2 >= upper.text.len() && text.share_a_block(name.at, at) && !closed;
@@ -197,7 +198,7 @@ fn last_phrase(text: &Text, name: &Mention) -> Concepts {
     last.map_or(Concepts::NONE, |phrase| phrase.concepts)
 }
 
-fn named(text: &Text, mention: Mention, second_line: Option<Mention>) -> Candidate {
+fn named(text: &Text, mention: Mention, second_line: Option<Mention>, first_address: Option<At>) -> Candidate {
     let mut candidate = Candidate::printed(text, mention.clone());
     let last = second_line.clone().unwrap_or(mention.clone());
     if let Some(line) = &second_line {
@@ -206,10 +207,27 @@ fn named(text: &Text, mention: Mention, second_line: Option<Mention>) -> Candida
         candidate.evidence.place.rect = candidate.evidence.place.rect.union(text.rect(line));
         describe_wrap(text, &mut candidate, line);
     }
+    if text.is_scanned(mention.at) {
+        candidate.value = without_misread_digits(&candidate.value);
+    }
     candidate.same = parse::name_key(&candidate.value);
     describe_words(text, &mut candidate, &last);
-    describe_surroundings(text, &mut candidate, &last);
+    describe_surroundings(text, &mut candidate, &last, first_address);
     candidate
+}
+
+/// A 0 or a 1 between two capitals is an O or an I.
+fn without_misread_digits(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let between_capitals = |at: usize| {
+        at > 0 && letters[at - 1].is_uppercase() && letters.get(at + 1).is_some_and(|next| next.is_uppercase())
+    };
+    let mended = letters.iter().enumerate().map(|(at, &letter)| match letter {
+        '0' if between_capitals(at) => 'O',
+        '1' if between_capitals(at) => 'I',
+        other => other,
+    });
+    mended.collect()
 }
 
 fn describe_wrap(text: &Text, candidate: &mut Candidate, second_line: &Mention) {
@@ -218,6 +236,14 @@ fn describe_wrap(text: &Text, candidate: &mut Candidate, second_line: &Mention) 
     let features = &mut candidate.features;
     features.add(&["wrapped"]);
     features.flag("wrapped_display", segment.bold || segment.size > 1.15 * text.pages[second_line.at.page].body_size);
+    let second = text.meaning(second_line.at);
+    let is_generic = |token: usize| {
+        second
+            .phrases
+            .iter()
+            .any(|phrase| phrase.tokens.contains(&token) && phrase.concepts.has_any(&[Trade, LegalForm]))
+    };
+    features.flag("wrapped_generic", second.folded.tokens_in(&second_line.bytes).all(is_generic));
     features.flag(
         "wrapped_one_word",
         parse::name_key(&format!("x {}", segment.text)).len() <= 1 || segment.words.len() == 1,
@@ -263,6 +289,32 @@ fn describe_words(text: &Text, candidate: &mut Candidate, last: &Mention) {
             features.add(&["holds", concept.name()]);
         }
     }
+    let tokens = lines.iter().flat_map(|line| {
+        let folded = &text.meaning(line.at).folded;
+        folded.tokens_in(&line.bytes).map(|token| folded.word(token))
+    });
+    let (of_forms, others): (Vec<&str>, Vec<&str>) =
+        tokens.filter(|word| word.len() > 2).partition(|word| Vocabulary::get().is_form_word(word));
+    features.add(&[
+        "form_words",
+        if of_forms.is_empty() {
+            "none"
+        } else if others.is_empty() {
+            "all"
+        } else if of_forms.len() > others.len() {
+            "most"
+        } else {
+            "some"
+        },
+    ]);
+    let is_generic = |token: usize| {
+        meaning
+            .phrases
+            .iter()
+            .any(|phrase| phrase.tokens.contains(&token) && phrase.concepts.has_any(&[Trade, LegalForm]))
+    };
+    features.flag("generic", meaning.folded.tokens_in(&candidate.mention.bytes).all(is_generic));
+    features.flag("person", opening.is_some_and(|phrase| phrase.concepts.has(GivenName)) && words > 1);
     features.flag("holds_title", concepts.meets(Concepts::TITLES));
     features.flag("holds_label", concepts.meets(Concepts::LABELS | Concepts::COLUMNS));
     features
@@ -307,13 +359,13 @@ fn heading(text: &Text, candidate: &Candidate) -> Option<(Concepts, usize)> {
             .filter(|label| label.fit <= Fit::Start)
             .map(|label| Label { fit: Fit::Whole, ..label });
         Label::left_of(text, &own)
-            .filter(|_| !text.printed(&own).is_empty())
+            .filter(|label| !label.busy && !text.printed(&own).is_empty())
             .and_then(party)
             .map(|concepts| (concepts, 1))
             .or_else(|| Some((party(alone?)?, 0)))
     };
-    let mut above = stacked(text, candidate.mention.at, |segment| segment.above).take(5).enumerate();
-    candidate.left.clone().and_then(party).map(|concepts| (concepts, 0)).or_else(|| {
+    let mut above = stacked(text, candidate.mention.at, |segment| segment.above).take(4).enumerate();
+    candidate.left.clone().filter(|label| !label.busy).and_then(party).map(|concepts| (concepts, 0)).or_else(|| {
         above.find_map(|(steps, at)| {
             line(at)
                 .filter(|(concepts, _)| *concepts != Attention.into())
@@ -330,7 +382,7 @@ fn is_one_line_address(text: &Text, at: At) -> bool {
         && parts[1..].iter().any(|part| LineKind::of(text, part) == LineKind::Address)
 }
 
-fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Mention) {
+fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Mention, first_address: Option<At>) {
     let at = candidate.mention.at;
     let (segment, page) = (text.segment(at), &text.pages[at.page]);
     let kind = |at: At| LineKind::of(text, &text.whole(at));
@@ -351,6 +403,7 @@ fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Mention)
     }
     let same_block = above.first().filter(|&&upper| text.share_a_block(at, upper));
     features.add(&["previous", name_of(same_block.map(|&upper| kind(upper)).as_ref())]);
+    features.flag("after_person", same_block.is_some_and(|&upper| text.meaning(upper).concepts.has(GivenName)));
     features.flag(
         "after_legal_form",
         same_block.is_some_and(|&upper| last_phrase(text, &text.whole(upper)).has(LegalForm)),
@@ -397,14 +450,19 @@ fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Mention)
             picture.height() < 0.3 * page.page.height && picture.grown(3.0 * segment.size).intersects(segment.rect)
         }),
     );
-    features
-        .flag("under_picture_page", page.page.pictures.iter().any(|picture| picture.bottom < 0.25 * page.page.height));
+
     features.step("line", segment.line as f32, &[1.0, 2.0, 4.0, 8.0]);
+    if let Some(address) = first_address.filter(|address| address.page == at.page) {
+        let lines_before = text.segment(address).line.checked_sub(text.segment(last.at).line);
+        features.add(&["before_first_address", lines_before.map_or("after", |lines| ordinal(lines.min(5)))]);
+    }
+    features.flag("shares_line", page.layout.lines[segment.line].segments.len() > 1);
     features.flag("last_lines", segment.line + 4 >= page.layout.lines.len());
     if let Some((concepts, steps)) = heading {
         for concept in concepts.iter() {
             features.add(&["under", concept.name()]);
             features.add(&["under", concept.name(), ordinal(steps.min(2))]);
+            features.add(&["under_any", ordinal(steps.min(2))]);
         }
     }
 }
@@ -450,7 +508,7 @@ fn describe_across_mentions(text: &Text, candidates: &mut [Candidate]) {
         let (key, features) = (&candidate.same, &mut candidate.features);
         told[key].iter().for_each(|name| features.add(&["somewhere", name]));
         features.flag("in_domain", domains.iter().any(|domain| matches_domain(key, domain)));
-        features.flag("has_domains", !domains.is_empty());
+
         features.flag("largest", text.segment(candidate.mention.at).size >= largest);
         features.flag(
             "starts_another",

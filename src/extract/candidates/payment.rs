@@ -69,7 +69,21 @@ fn values_after(text: &Text, at: At, label: Concept) -> Vec<Mention> {
     let ends =
         meaning.phrases.iter().filter(|phrase| phrase.concepts.has(label)).map(|phrase| meaning.bytes_of(phrase).end);
     let end = ends.clone().find(|&end| segment.text[end..].trim_start().starts_with(':')).or(ends.min()).unwrap_or(0);
-    let rest = text.trimmed(Mention { at, bytes: end..segment.text.len() });
+    // "Payable within 30 days" is all terms; "Paid by card on 3 May" ends before the date.
+    let start = if label == PaymentTerms
+        && !segment.text[end..].contains(':')
+        && meaning.has_digits()
+        && segment.text[end..].trim_start().starts_with(|letter: char| letter.is_ascii_digit())
+        && segment.words.len() > 4
+    {
+        0
+    } else {
+        end
+    };
+    let date =
+        meaning.spans.iter().find(|span| label == PaymentMethod && span.date().is_some() && span.bytes.start > end);
+    let stop = date.and_then(|date| segment.text[..date.bytes.start].trim_end().rfind(' ')).filter(|&stop| stop > end);
+    let rest = text.trimmed(Mention { at, bytes: start..stop.unwrap_or(segment.text.len()) });
     let beside = text.walk(at, |segment| segment.right).take(1);
     let beneath = text
         .walk(at, |segment| segment.below)

@@ -122,14 +122,14 @@ fn kind_of(text: &Text, page: usize, line: usize, figures_from: f32, text_left: 
     if has_product(&values) && !whole_label(Concepts::of(&[Total, Sum, Subtotal, Page])) {
         return Kind::Product;
     }
-    if segments.clone().any(|at| text.meaning(at).concepts.has(CarriedForward)) {
+    if segments.clone().any(|at| text.meaning(at).concepts.has(CarriedForward) && text.segment(at).words.len() <= 6) {
         return Kind::CarriedForward;
     }
     if whole_label(Page.into()) && values.iter().all(|value| value.scale() == 0) {
         return Kind::PageNumber;
     }
     let Some((last, _)) = numbers.iter().rfind(|(mention, _)| text.rect(mention).right > figures_from) else {
-        let ends = whole_label(Concepts::of(&[Total, Sum, Subtotal, AmountDue, PaymentTerms, Bank]));
+        let ends = whole_label(Concepts::of(&[Total, Sum, Subtotal, AmountDue, TaxBase, TaxTotal, PaymentTerms, Bank]));
         return if ends && text_left.is_some() { Kind::Total } else { Kind::Words };
     };
     let Some(label) = Label::left_of(text, last).filter(|label| label.is(TOTALS | BETWEEN_TOTALS)) else {
@@ -185,7 +185,7 @@ fn stretch(text: &Text, hints: &Hints, header: &Header, page: usize, from: usize
             && kind != Kind::Product
             && rect.top - layout.lines[line - 1].rect.bottom > 5.0 * rect.height();
         let another_header = kind == Kind::Words
-            && text_left.is_some()
+            && (text_left.is_some() || line > from)
             && Header::at(text, hints, page, line)
                 .is_some_and(|other| other.headings.len() > 2 || other.repeats(header));
         stretch.closed = kind == Kind::Total;
@@ -261,7 +261,8 @@ pub fn without_header<'a>(text: &'a Text) -> impl Iterator<Item = Stretch> + 'a 
                 .layout
                 .segments_of(line)
                 .iter()
-                .any(|segment| segment.text.chars().filter(|letter| letter.is_alphabetic()).count() > 3)
+                .flat_map(|segment| segment.text.split(' '))
+                .any(|word| word.chars().filter(|letter| letter.is_alphabetic()).count() > 3)
         };
         let start = if has_words(first) { first } else { first.saturating_sub(1) };
         let (stretch, end) = stretch(text, &Hints::default(), &Header::default(), 0, start);

@@ -161,16 +161,32 @@ pub fn all<'a>(text: &'a Text, hints: &'a Hints) -> impl Iterator<Item = Header>
 fn is_wording(text: &Text, page: usize, line: usize) -> bool {
     let is_figure = |at: At, span: &Span| match &span.kind {
         SpanKind::Number(number) => {
-            !number.percent && (number.decimal_comma().is_some() || span.bytes.len() + 4 > text.segment(at).text.len())
+            !number.percent
+                && (number.decimal_comma().is_some()
+                    || number.currency.is_some()
+                    || span.bytes.start == 0
+                    || span.bytes.len() + 4 > text.segment(at).text.len())
         }
         _ => true,
     };
     let mut segments = text.pages[page].layout.lines[line].segments.clone().map(|segment| At { page, segment });
-    segments
-        .all(|at| !text.meaning(at).spans.iter().any(|span| is_figure(at, span)) && text.segment(at).words.len() <= 10)
+    segments.all(|at| {
+        !text.meaning(at).spans.iter().any(|span| is_figure(at, span))
+            && (text.segment(at).words.len() <= 7
+                || text.meaning(at).phrases.iter().filter(|phrase| phrase.concepts.meets(Concepts::COLUMNS)).count()
+                    > 3)
+    })
 }
 
 fn meaning_of(heading: &str) -> Concepts {
+    // A label with its value is no heading.
+    if heading.contains(": ")
+        || heading.contains(|letter: char| letter.is_ascii_digit())
+            && !heading.contains('%')
+            && heading.split(' ').count() > 2
+    {
+        return Concepts::NONE;
+    }
     let phrases = Vocabulary::get().phrases(&Folded::new(heading), false);
     let mut meanings =
         phrases.iter().map(|phrase| phrase.concepts & Concepts::COLUMNS).filter(|concepts| !concepts.is_empty());
@@ -193,12 +209,16 @@ fn split(text: &Text, hints: &Hints, at: At) -> Vec<Range<usize>> {
     let parted = |(before, after): &(&parse::Phrase, &parse::Phrase)| {
         let between = &segment.text[meaning.bytes_of(before).end..meaning.bytes_of(after).start];
         let gap = segment.rect_of(&meaning.bytes_of(after)).left - segment.rect_of(&meaning.bytes_of(before)).right;
-        let qualifies = before.concepts.has_any(&[TaxRateColumn, TaxAmountColumn, DiscountColumn, DescriptionColumn])
+        let linked = (before.concepts | after.concepts).has(CommonWord) || after.concepts == UnitColumn.into();
+        let qualifies = !between.contains('%')
+            && before.concepts.has_any(&[TaxRateColumn, TaxAmountColumn, DiscountColumn, DescriptionColumn])
             && gap < 0.4 * segment.size;
-        let closed =
-            between.ends_with(' ') && !between.contains(['/', '&', '-']) && between.rfind('(') <= between.rfind(')');
+        let closed = between.ends_with(' ')
+            && (between.contains('%') || !between.contains(['/', '&', '-']))
+            && between.rfind('(') <= between.rfind(')');
         closed
             && !qualifies
+            && !(linked && gap < 0.4 * segment.size)
             && (before.tokens.end == after.tokens.start || between.contains(')'))
             && !before.concepts.meets(after.concepts & Concepts::COLUMNS)
     };

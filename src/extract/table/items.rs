@@ -7,15 +7,17 @@ use rust_decimal::Decimal;
 
 use super::body::{Kind, Part};
 use super::header::Hints;
-use super::roles::Roles;
+use super::roles::{NAMES, Roles};
 use crate::extract::text::{At, Mention, Text};
 use crate::layout::{self, TableLine};
 use crate::model::{Column, Evidence, Field, LineItem, Place, Sums};
 use crate::parse::Concept::*;
 
+/// Each value with its evidence, by role.
+pub type Cells = IndexMap<&'static str, (String, Evidence)>;
+
 pub struct Row {
-    /// Each value with its evidence, by role.
-    pub cells: IndexMap<&'static str, (String, Evidence)>,
+    pub cells: Cells,
     pub segments: Vec<At>,
     /// The amount, or else quantity times price.
     pub worth: Option<Decimal>,
@@ -136,19 +138,26 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
             .phrases_in(&(quantity.bytes.end..quantity.bytes.end + 12))
             .next()
             .filter(|phrase| phrase.concepts.has(Unit))?;
-        let mention = Mention { at: quantity.at, bytes: meaning.bytes_of(unit) };
+        let bytes = meaning.bytes_of(unit);
+        let abbreviated = text.segment(quantity.at).text[bytes.end..].starts_with('.');
+        let mention = Mention { at: quantity.at, bytes: bytes.start..bytes.end + usize::from(abbreviated) };
         Some((text.printed(&mention).to_owned(), text.evidence(&mention)))
     };
     let cell = |role: &'static str| {
         let cell = match role {
             "description" | "product_code" => words(role),
             "unit" => words(role).or_else(unit_after_quantity),
+            "tax_rate" => figure(role).map(|(mention, rate)| (rate.normalize().to_string(), text.evidence(&mention))),
             _ => figure(role).map(|(mention, value)| (value.to_string(), text.evidence(&mention))),
         };
         Some((role, cell?))
     };
-    let [quantity, price, amount] =
-        ["quantity", "unit_price", "amount"].map(|role| figure(role).map(|(_, value)| value));
+    let mut cells: Cells = NAMES.into_iter().filter_map(cell).collect();
+    if !cells.contains_key("quantity") {
+        super::inline::take_quantity(text, page, lines, &mut cells);
+    }
+    let [quantity, price, amount] = ["quantity", "unit_price", "amount"]
+        .map(|role| cells.get(role).and_then(|(value, _)| value.parse::<Decimal>().ok()));
     let product = quantity.zip(price).and_then(|(quantity, price)| quantity.checked_mul(price));
     let multiplies = matches!((quantity, price, amount), (Some(quantity), Some(price), Some(amount)) if Sums::is_product(quantity, price, amount));
     let spans = lines
@@ -163,10 +172,7 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
         });
     let pieces = lines.iter().flat_map(|line| line.cells.iter().flatten());
     Row {
-        cells: ["description", "product_code", "quantity", "unit", "unit_price", "tax_rate", "amount"]
-            .into_iter()
-            .filter_map(cell)
-            .collect(),
+        cells,
         segments: pieces.map(|piece| At { page, segment: piece.segment }).collect(),
         worth: amount.or(product),
         multiplies: multiplies || adjustment.is_some(),

@@ -2,6 +2,7 @@
 
 mod body;
 mod header;
+mod inline;
 mod items;
 mod roles;
 
@@ -110,7 +111,11 @@ pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable
         let unheaded = body::without_header(text).filter_map(|stretch| best_reading(text, &[stretch], hints, &figures));
         tables.extend(
             unheaded
-                .filter(|table| table.score > 3.5 && (table.confirmed || table.items.len() > 1))
+                .filter(|table| {
+                    table.score > 3.5
+                        && (table.confirmed || table.items.len() > 1)
+                        && table.items[0].value("description").is_some()
+                })
                 .map(|table| ItemTable { score: table.score - 1.0, ..table }),
         );
     }

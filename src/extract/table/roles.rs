@@ -12,7 +12,7 @@ use crate::parse::{self, Concept, Concepts, Vocabulary};
 
 /// Rows beyond these add nothing to the choice.
 const SAMPLE: usize = 40;
-const NAMES: [&str; 7] = ["description", "product_code", "quantity", "unit", "unit_price", "tax_rate", "amount"];
+pub const NAMES: [&str; 7] = ["description", "product_code", "quantity", "unit", "unit_price", "tax_rate", "amount"];
 
 /// The role of each column.
 pub struct Roles(pub Vec<Option<&'static str>>);
@@ -61,10 +61,14 @@ impl Roles {
         let letters = |column: usize| {
             texts(column).map(|cell| cell.chars().filter(|letter| letter.is_alphabetic()).count()).sum::<usize>()
         };
-        let other = Concepts::of(&[DateColumn, OtherColumn, UnitColumn, PositionColumn]) | MONEY;
+        let other = Concepts::of(&[DateColumn, OtherColumn, UnitColumn, TaxRateColumn, QuantityColumn]) | MONEY;
         let may_describe = |&column: &usize| {
             letters(column) > 0
-                && (describes(column) || !part.concepts(column).meets(other) && !mostly(column, &is_unit))
+                && (describes(column)
+                    || !part.concepts(column).meets(other)
+                        && !mostly(column, &is_unit)
+                        && letters(column) > 3 * sample.len() / 2 + 1
+                        && !mostly(column, &|cell| parse::currency_sign(cell).is_some()))
         };
         let description = free.iter().copied().filter(|&column| roles.0[column].is_none()).filter(may_describe);
         let description =
@@ -74,6 +78,13 @@ impl Roles {
                 _ if roles.0[column].is_some() => continue,
                 _ if Some(column) == description => "description",
                 _ if is_rate(column) => "tax_rate",
+                // Figures set halfway down a tall row are on none of the lines that were compared.
+                named if named.has(QuantityColumn) && sample.iter().all(|line| line.cells[column].is_empty()) => {
+                    "quantity"
+                }
+                named if named.has(UnitPriceColumn) && sample.iter().all(|line| line.cells[column].is_empty()) => {
+                    "unit_price"
+                }
                 named
                     if named.has(ProductCodeColumn) && mostly(column, &is_code)
                         || named == ProductCodeColumn.into() =>
@@ -87,6 +98,13 @@ impl Roles {
                     } else {
                         "description"
                     }
+                }
+                named
+                    if named.is_empty()
+                        && description.is_some_and(|description| column + 1 == description)
+                        && mostly(column, &|cell| is_code(cell) && cell.len() > 3) =>
+                {
+                    "product_code"
                 }
                 _ => continue,
             };
