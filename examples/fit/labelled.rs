@@ -108,8 +108,7 @@ pub fn load(sets: &[PathBuf], cache: Option<&Path>) -> anyhow::Result<Vec<Labell
             let pages =
                 reading(&folder.join(&truth.file), cached.as_deref()).with_context(|| truth.file.clone())?.pages;
             let mut document = Labelled { set: set.clone(), pages, weight: 1.0 / (size as f32).sqrt(), truth };
-            document.weight *=
-                if document.is_generated() { crate::training::knob("GEN", GENERATED_WEIGHT) } else { 1.0 };
+            document.weight *= if document.is_generated() { GENERATED_WEIGHT } else { 1.0 };
             documents.push(document);
         }
     }

@@ -11,9 +11,11 @@ use vouch::extract::{self, Weights};
 use vouch::model::Knowledge;
 
 use labelled::Labelled;
-use training::{Examples, Model};
+use training::{Examples, Model, Restraint};
 
-const FOLDS: usize = 5;
+const FOLDS: usize = 10;
+const RANKING: Restraint = Restraint { penalty: 0.2, dropped: 0.13 };
+const CONFIDENCE: Restraint = Restraint { penalty: 1.0, dropped: 0.0 };
 
 /// Fits the ranker to folders that each hold documents and a truth.jsonl.
 #[derive(Parser)]
@@ -39,12 +41,13 @@ fn main() -> anyhow::Result<()> {
     };
 
     let mut rankings = Examples::default();
-    rankings.noisy = true;
+
     for document in &documents {
         rankings.add_rankings(document, &trial(document, Some(document.class()), Weights::fitted()).1);
     }
     let left_out = |fold: usize| documents.iter().filter(move |document| document.fold(FOLDS) == fold);
-    let folds: Vec<Model> = (0..FOLDS).map(|fold| rankings.fit(|document| document.fold(FOLDS) != fold)).collect();
+    let folds: Vec<Model> =
+        (0..FOLDS).map(|fold| rankings.fit(RANKING, |document| document.fold(FOLDS) != fold)).collect();
 
     // Confidence is fitted to how the ranker fares on issuers it has not seen.
     let mut verdicts = Examples::default();
@@ -54,7 +57,7 @@ fn main() -> anyhow::Result<()> {
             verdicts.add_verdicts(document, &trial(document, Some(document.class()), &weights).1);
         }
     }
-    let trust = verdicts.fit(|_| true);
+    let trust = verdicts.fit(CONFIDENCE, |_| true);
 
     let mut report = report::Report::default();
     for (fold, model) in folds.iter().enumerate() {
@@ -70,5 +73,5 @@ fn main() -> anyhow::Result<()> {
     report.print(arguments.misses);
 
     let heading = "# A head, a feature and its log-odds. Written by `cargo run --release --example fit`.";
-    Ok(std::fs::write(arguments.out, format!("{heading}\n{}{trust}", rankings.fit(|_| true)))?)
+    Ok(std::fs::write(arguments.out, format!("{heading}\n{}{trust}", rankings.fit(RANKING, |_| true)))?)
 }

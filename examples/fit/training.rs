@@ -7,10 +7,17 @@ use vouch::extract::{Answer, softmax};
 
 use crate::labelled::Labelled;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+const EPOCHS: usize = 16;
+const BATCH: usize = 32;
+const STEP: f32 = 0.5;
+
+/// How a fit is kept from learning its examples by heart.
+#[derive(Clone, Copy)]
+pub struct Restraint {
+    pub penalty: f32,
+    /// The share of features hidden from each example, so that no answer rests on one cue.
+    pub dropped: f32,
 }
-const EPOCHS: usize = 10;
 
 struct Choice {
     /// The weight's index, the feature's hash and its value.
@@ -29,7 +36,6 @@ pub struct Examples<'a> {
     names: Vec<String>,
     indexes: FxHashMap<(&'static str, u64), u32>,
     examples: Vec<Example<'a>>,
-    pub noisy: bool,
 }
 
 pub struct Model(Vec<(String, f32)>);
@@ -86,35 +92,45 @@ impl<'a> Examples<'a> {
         Choice { terms: terms.collect(), right }
     }
 
-    pub fn fit(&self, included: impl Fn(&Labelled) -> bool) -> Model {
+    pub fn fit(&self, restraint: Restraint, included: impl Fn(&Labelled) -> bool) -> Model {
         let mut examples: Vec<&Example> = self.examples.iter().filter(|example| included(example.document)).collect();
-        let mut weights = vec![0.0_f32; self.names.len()];
-        let mut squares = vec![0.3_f32; self.names.len()];
-        let mut gradient = vec![0.0_f32; self.names.len()];
-        let mut random = fastrand::Rng::with_seed(0);
-        const BATCH: usize = 32;
-        let (STEP, PENALTY, DROPPED) = (
-            knob("STEP", 0.35),
-            if self.noisy { knob("PEN", 0.2) } else { knob("TPEN", 1.5) },
-            if self.noisy { knob("DROP", 0.13) } else { 0.0 },
-        );
         let batches = examples.len().div_ceil(BATCH) as f32;
+        let penalties: Vec<f32> = self.names.iter().map(|name| restraint.penalty * suspicion(name) / batches).collect();
+        let [mut current, mut gradient, mut weights] = [(); 3].map(|()| vec![0.0_f32; self.names.len()]);
+        let mut squares = vec![0.3_f32; self.names.len()];
+        let mut random = fastrand::Rng::with_seed(0);
         for epoch in 0..EPOCHS {
             random.shuffle(&mut examples);
-            let step = STEP * (1.0 - epoch as f32 / EPOCHS as f32).max(0.2).sqrt();
             for batch in examples.chunks(BATCH) {
-                batch.iter().for_each(|example| example.add_gradient(&weights, DROPPED, random.u32(..), &mut gradient));
-                for ((weight, square), slope) in weights.iter_mut().zip(&mut squares).zip(&mut gradient) {
-                    let slope = std::mem::take(slope) + PENALTY / batches * *weight;
+                batch.iter().for_each(|example| {
+                    example.add_gradient(&current, restraint.dropped, random.u32(..), &mut gradient)
+                });
+                for (((weight, square), slope), penalty) in
+                    current.iter_mut().zip(&mut squares).zip(&mut gradient).zip(&penalties)
+                {
+                    let slope = std::mem::take(slope) + penalty * *weight;
                     *square += slope * slope;
-                    *weight -= step * slope / square.sqrt();
+                    *weight -= STEP * slope / square.sqrt();
                 }
+            }
+            // The mean of the later epochs is steadier than the last.
+            if epoch >= EPOCHS / 2 {
+                weights.iter_mut().zip(&current).for_each(|(mean, weight)| *mean += weight / (EPOCHS / 2) as f32);
             }
         }
         let mut model: Vec<(String, f32)> =
             self.names.iter().cloned().zip(weights).filter(|(_, weight)| weight.abs() >= 0.03).collect();
         model.sort_by(|a, b| a.0.cmp(&b.0));
         Model(model)
+    }
+}
+
+/// Labels and titles mean the same for every issuer, so their weights may grow larger than those of circumstances.
+fn suspicion(name: &str) -> f32 {
+    match name.split([' ', ':']).nth(1) {
+        Some("left" | "above" | "sides" | "title" | "absent" | "odds") => 0.4,
+        Some("labels" | "mentions") if name.starts_with("is_") => 4.0,
+        _ => 1.0,
     }
 }
 

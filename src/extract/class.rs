@@ -1,7 +1,7 @@
 //! Which built-in class a document is, by what it calls itself and what it holds.
 
 use super::labels::{Fit, Label};
-use super::text::{At, Text};
+use super::text::{At, PageText, Text};
 use super::weights::{Features, Judge, softmax};
 use crate::model::Class;
 use crate::parse::Concept::*;
@@ -94,6 +94,14 @@ fn features(text: &Text) -> Features {
         }
         None => features.add(&["untitled"]),
     }
+    features.flag(
+        "headed_order",
+        front().any(|at| {
+            text.meaning(at).concepts.has(OrderNumber)
+                && text.segment(at).words.len() <= 3
+                && text.segment(at).size > 1.25 * text.pages[at.page].body_size
+        }),
+    );
     let headings: Concepts = front()
         .filter(|at| at.page == 0)
         .filter_map(|at| title(text, at))
@@ -134,6 +142,6 @@ fn features(text: &Text) -> Features {
     features.step("amounts", amounts as f32, &[1.0, 3.0]);
     features.step("prose", in_prose as f32 / words.max(1) as f32, &[0.4, 0.7]);
     features.flag("has_total", labels.has_any(&[Total, Sum, AmountDue]) && amounts > 0);
-    features.flag("narrow", text.pages.first().is_some_and(|page| page.page.height > 1.7 * page.page.width));
+    features.flag("narrow", text.pages.first().is_some_and(PageText::is_till_roll));
     features
 }

@@ -98,10 +98,15 @@ pub fn day_first(text: &Text, whereabouts: &Whereabouts) -> Option<bool> {
     let country = whereabouts.issuer.filter(|country| country.code != "CA" || text.language != Some("en"));
     let by_currency = || {
         let mut signs = text.all().flat_map(|at| &text.meaning(at).spans).filter_map(|span| span.number()?.currency);
-        let uses = |code: &str| {
-            countries().iter().any(|country| country.currency == code && (country.month_first || country.code == "CA"))
+        let only_user = |code: &str| {
+            let mut users = countries().iter().filter(|country| country.currency == code && country.code != "CA");
+            users.next().filter(|_| users.next().is_none())
         };
-        signs.next().filter(|sign| !sign.iter().any(|code| uses(code))).map(|_| true)
+        signs
+            .next()
+            .filter(|sign| sign.len() == 1)
+            .and_then(|sign| only_user(sign[0]))
+            .map(|country| !country.month_first)
     };
     by_terms(text)
         .or(text
@@ -111,6 +116,13 @@ pub fn day_first(text: &Text, whereabouts: &Whereabouts) -> Option<bool> {
             .filter(|_| country.is_none_or(|country| !country.month_first)))
         .or(country.map(|country| !country.month_first))
         .or_else(by_currency)
+}
+
+/// Where nothing settles it, dollars make the month likelier to come first.
+pub fn leans_to_month_first(text: &Text) -> bool {
+    let mut signs =
+        text.front_and_back().flat_map(|at| &text.meaning(at).spans).filter_map(|span| span.number()?.currency);
+    signs.next().is_some_and(|sign| sign[0] == "USD")
 }
 
 /// The one order in which the due date follows the issue date by the stated number of days, or follows it at all.

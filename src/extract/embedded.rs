@@ -43,7 +43,8 @@ pub fn merge(text: &Text, class: &Class, embedded: &Embedded, fields: &mut Field
                 .find(|candidate| reads_as(text, candidate, &agrees))
                 .map(|candidate| candidate.evidence.clone())
         });
-        let decides_payment = spec.required || matches!(name, "iban" | "currency" | "tax" | "due_date" | "amount_due");
+        let decides_payment =
+            spec.required || matches!(name, "iban" | "currency" | "subtotal" | "tax" | "due_date" | "amount_due");
         let differs = field.value.as_deref().is_some_and(|shown| !agrees(shown));
         // The data's total or account may be printed elsewhere too, and the page still ask for another.
         let stands_against = printed.is_none() && (field.confidence >= CONTRADICTS || name == "iban")
@@ -70,7 +71,11 @@ pub fn merge(text: &Text, class: &Class, embedded: &Embedded, fields: &mut Field
             record.findings.retain(|finding| finding.fields != [name]);
         }
     }
-    if !embedded.line_items.is_empty() || !has_own_page {
+    let total_differs = record
+        .findings
+        .iter()
+        .any(|finding| finding.code == FindingCode::EmbeddedMismatch && finding.fields == ["total"]);
+    if !has_own_page || !embedded.line_items.is_empty() && (!total_differs || record.line_items.is_empty()) {
         let printed = std::mem::take(&mut record.line_items);
         let item = |(index, cells): (usize, &indexmap::IndexMap<String, String>)| {
             let on_page = printed.get(index).filter(|_| printed.len() == embedded.line_items.len());
@@ -84,7 +89,7 @@ pub fn merge(text: &Text, class: &Class, embedded: &Embedded, fields: &mut Field
         record.line_adjustments.clear();
         record.findings.retain(|finding| finding.code != FindingCode::UncertainLines);
     }
-    if embedded.fields.contains_key("total") {
+    if embedded.fields.contains_key("total") && !total_differs {
         let sign = if class.name == Class::CREDIT_NOTE { Decimal::NEGATIVE_ONE } else { Decimal::ONE };
         let as_on_an_invoice = |adjustment: &crate::model::Adjustment| {
             let amount = adjustment.amount.parse::<Decimal>().ok()? * sign;

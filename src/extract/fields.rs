@@ -247,6 +247,9 @@ impl Reader<'_> {
                 .filter(|date| date.is_ambiguous(self.text.conventions))
                 .and_then(|date| Some((date.date, date.swapped?)))
             {
+                let (date, swapped) =
+                    if country::leans_to_month_first(&self.text) { (swapped, date) } else { (date, swapped) };
+                field.value = Some(date.to_string());
                 record.findings.push(ambiguous_date(name, &mut field, date, swapped));
             }
             record.fields.insert(name.to_owned(), field);

@@ -27,7 +27,7 @@ const COMBINATIONS: &[(&[Concept], &[Concept], Concept)] = &[
     ),
     (&[Date], &[DueDate], DueDate),
     (&[Date], &[InvoiceTitle, CreditNoteTitle, ReceiptTitle], InvoiceDate),
-    (&[Date], &[PurchaseOrderTitle, PoNumber], OrderDate),
+    (&[Date], &[PurchaseOrderTitle, PoNumber, OrderNumber], OrderDate),
     (&[Date], &[Shipping, DeliveryNoteTitle], DeliveryDate),
     (&[Date], &[Paid], PaymentDate),
     (&[Subtotal], &[Tax, Sum], Subtotal),
@@ -35,7 +35,7 @@ const COMBINATIONS: &[(&[Concept], &[Concept], Concept)] = &[
     (&[Total], &[Tax], Total),
     (&[Sum], &[Tax], TaxTotal),
     (&[Sum], &[DueDate], AmountDue),
-    (&[Sum], &[InvoiceTitle, CreditNoteTitle, ReceiptTitle, PurchaseOrderTitle], Total),
+    (&[Sum], &[InvoiceTitle, CreditNoteTitle, ReceiptTitle, PurchaseOrderTitle, OrderNumber], Total),
 ];
 
 /// How much of a label's text is a known phrase.

@@ -49,6 +49,7 @@ impl Cover {
             (InvoiceTitle, InvoiceNumber),
             (CreditNoteTitle, CreditNoteNumber),
             (PurchaseOrderTitle, PoNumber),
+            (PurchaseOrderTitle, OrderNumber),
             (ReceiptTitle, ReceiptNumber),
         ];
         let own: Concepts = own

@@ -70,12 +70,17 @@ impl Target {
                 Identifiers,
                 &["own_number", "receipt_number"],
                 &[ReceiptNumber, ReceiptTitle],
-                &[Number, InvoiceNumber, InvoiceTitle, Reference, PoNumber],
+                &[Number, InvoiceNumber, InvoiceTitle, Reference, OrderNumber],
             ),
-            (Class::PURCHASE_ORDER, "po_number") => {
-                (Identifiers, &["own_number", "order_number"], &[PoNumber, PurchaseOrderTitle], &[Number, Reference])
+            (Class::PURCHASE_ORDER, "po_number") => (
+                Identifiers,
+                &["own_number", "order_number"],
+                &[PoNumber, OrderNumber, PurchaseOrderTitle],
+                &[Number, Reference],
+            ),
+            (_, "po_number") => {
+                (Identifiers, &["order_reference"], &[PoNumber, PurchaseOrderTitle], &[OrderNumber, Reference])
             }
-            (_, "po_number") => (Identifiers, &["order_reference"], &[PoNumber, PurchaseOrderTitle], &[Reference]),
             (_, "original_invoice_number") => {
                 (Identifiers, &["original_number"], &[OriginalInvoiceNumber], &[InvoiceNumber, InvoiceTitle, Reference])
             }

@@ -48,6 +48,12 @@ impl<'a> PageText<'a> {
         pages.iter().map(Self::of).collect()
     }
 
+    /// Its lines are so short that only a till prints them.
+    pub fn is_till_roll(&self) -> bool {
+        Rect::around(self.layout.lines.iter().map(|line| line.rect))
+            .is_some_and(|print| print.width() < 30.0 * self.body_size)
+    }
+
     fn of(page: &'a Page) -> Self {
         let layout = Layout::of(page);
         let meaning = |segment: &Segment| {

@@ -74,12 +74,14 @@ impl Verdict<'_> {
         let scanned = text.all().next().is_some_and(|at| text.is_scanned(at));
 
         let mut shared = Features::default();
-        shared.measure(&["odds"], odds(best.probability));
+
         shared.measure(&["variants"], odds(best.probability + variants) - odds(best.probability));
         let mut own = Features::default();
         let outcome = if best.candidate.is_some() { "found" } else { "absent" };
         shared.add(&["field", target.heads[target.heads.len() - 1], outcome]);
         own.add(&[outcome]);
+        own.measure(&["odds"], odds(best.probability));
+        own.measure(&["odds", if scanned { "scanned" } else { "digital" }], odds(best.probability) / 2.0);
         own.flag("scanned", scanned);
         if self.agreement != Agreement::Untested {
             own.add(&["sums", self.agreement.name(), outcome]);

@@ -27,6 +27,7 @@ pub struct Piece {
 pub struct TableColumn {
     pub heading: Option<usize>,
     pub rect: Rect,
+    pub holds_words: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -70,7 +71,23 @@ pub fn split_into_columns(
     let pieces: Vec<Vec<Piece>> = lines.iter().map(|&line| pieces_of(line).collect()).collect();
     let rows: Vec<&Vec<Piece>> =
         pieces.iter().enumerate().filter(|&(index, _)| full_rows(index)).map(|(_, row)| row).collect();
-    let columns = name_stacks(&stacks(&rows), headings);
+    let mut found = stacks(&rows);
+    // Where no row's words share a line with its figures, the other lines must show their column.
+    if found.iter().all(Stack::is_numeric) {
+        let figures_from = found.last().map_or(f32::INFINITY, |stack| stack.rect.left);
+        let words = pieces
+            .iter()
+            .flatten()
+            .filter(|piece| !piece.numeric && piece.rect.right < figures_from)
+            .map(|piece| piece.rect);
+        let clear = words.filter(|rect| found.iter().all(|stack| stack.rect.overlap_x(*rect) < 0.0));
+        let rect = clear.min_by(|a, b| a.left.total_cmp(&b.left)).or_else(|| {
+            pieces.iter().flatten().find(|piece| !piece.numeric && headings.is_empty()).map(|piece| piece.rect)
+        });
+        found.extend(rect.map(|rect| Stack { rect, rows: vec![usize::MAX], numeric: 0 }));
+        found.sort_by(|a, b| a.rect.left.total_cmp(&b.rect.left));
+    }
+    let columns = name_stacks(&found, headings);
     let line = |(&line, pieces): (&usize, Vec<Piece>)| {
         let mut cells = vec![Vec::new(); columns.len()];
         for piece in pieces {
@@ -133,19 +150,29 @@ fn pieces(layout: &Layout, index: usize, headings: &[Heading]) -> Vec<Piece> {
         current = heading.or(current);
     }
     let ends = starts.iter().skip(1).copied().chain([segment.words.len()]);
-    let pieces = starts.iter().zip(ends).map(|(&start, end)| piece(segment, index, start..end));
+    let pieces = starts.iter().zip(ends).map(|(&start, end)| {
+        let under = |numbers: bool| {
+            (start..end).filter_map(heading_of).any(|heading| headings[heading].holds_numbers == Some(numbers))
+        };
+        let expects_numbers =
+            under(true) || !headings.is_empty() && !under(false) && segment.left.is_some() && end - start <= 2;
+        piece(segment, index, start..end, expects_numbers)
+    });
     pieces.filter(|piece| segment.text[piece.bytes.clone()].contains(char::is_alphanumeric)).collect()
 }
 
-fn piece(segment: &Segment, index: usize, words: Range<usize>) -> Piece {
+fn piece(segment: &Segment, index: usize, words: Range<usize>, expects_numbers: bool) -> Piece {
     let bytes = segment.words[words.start].bytes.start..segment.words[words.end - 1].bytes.end;
     let text = &segment.text[bytes.clone()];
     let mut leading =
         text.split(' ').skip_while(|word| word.chars().count() <= 3 && !word.contains(|c: char| c.is_ascii_digit()));
     let starts_with_digit = text.starts_with(|letter: char| letter.is_ascii_digit());
     let letters = text.chars().filter(|letter| letter.is_alphabetic()).count();
-    let numeric =
-        leading.next().is_some_and(is_number) && letters <= 9 || starts_with_digit && letters <= 7 && words.len() == 1;
+    let numeric = if expects_numbers {
+        (leading.next().is_some_and(is_number) || starts_with_digit) && letters <= 12
+    } else {
+        (leading.next().is_some_and(is_number) || starts_with_digit && words.len() == 1) && letters <= 4
+    };
     Piece { segment: index, rect: segment.rect_of(&bytes), bytes, numeric }
 }
 
@@ -236,11 +263,15 @@ fn name_stacks(stacks: &[Stack], headings: &[Heading]) -> Vec<TableColumn> {
     for (stack, heading) in stacks.iter().zip(&names) {
         match columns.last_mut() {
             Some(last) if heading.is_some() && last.heading == *heading => last.rect = last.rect.union(stack.rect),
-            _ => columns.push(TableColumn { heading: *heading, rect: stack.rect }),
+            _ => columns.push(TableColumn { heading: *heading, rect: stack.rect, holds_words: !stack.is_numeric() }),
         }
     }
     let unused = headings.iter().enumerate().filter(|(heading, _)| !names.contains(&Some(*heading)));
-    columns.extend(unused.map(|(index, heading)| TableColumn { heading: Some(index), rect: heading.rect }));
+    columns.extend(unused.map(|(index, heading)| TableColumn {
+        heading: Some(index),
+        rect: heading.rect,
+        holds_words: false,
+    }));
     columns.sort_by(|a, b| a.rect.centre_x().total_cmp(&b.rect.centre_x()));
     columns
 }
@@ -249,7 +280,8 @@ fn name_stacks(stacks: &[Stack], headings: &[Heading]) -> Vec<TableColumn> {
 fn column_of(piece: &Piece, columns: &[TableColumn], headings: &[Heading]) -> Option<usize> {
     let fit = |column: &TableColumn| {
         let overlap = column.rect.overlap_x(piece.rect);
-        let for_words = column.heading.is_some_and(|heading| headings[heading].holds_numbers == Some(false));
+        let for_words =
+            column.heading.map_or(column.holds_words, |heading| headings[heading].holds_numbers == Some(false));
         let starts_here = (piece.rect.left - column.rect.left).abs() < piece.rect.height();
         let bonus =
             if piece.numeric || overlap <= 0.0 { 0.0 } else { f32::from(for_words) + 0.6 * f32::from(starts_here) };

@@ -35,7 +35,15 @@ impl Layout {
             level_rules: level.chain(rows.map(|row| Rect { bottom: row.top, ..row })).collect(),
             ..Self::default()
         };
-        for line in into_lines(runs(page, &rules)) {
+        // A row of dashes or stars is a ruling line, typed.
+        let is_typed_rule = |run: &Segment| run.text.len() > 7 && !run.text.contains(char::is_alphanumeric);
+        let (typed_rules, runs): (Vec<Segment>, _) = runs(page, &rules).into_iter().partition(is_typed_rule);
+        layout.level_rules.extend(typed_rules.iter().map(|run| Rect {
+            top: run.rect.centre_y(),
+            bottom: run.rect.centre_y(),
+            ..run.rect
+        }));
+        for line in into_lines(runs) {
             layout.push_line(line, &rules);
         }
         for index in 0..layout.segments.len() {

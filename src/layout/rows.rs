@@ -25,8 +25,11 @@ pub fn rows(layout: &Layout, lines: &[TableLine], anchors: &[usize], text_column
     let has_text = |index: usize| text_column.is_some_and(|column| lines[index].cells[column].iter().any(is_text));
     let text_comes_first = first > 0 && !has_text(first) && (0..first).any(has_text) && space(first) < 0.8;
 
-    let start =
-        (1..=first).rev().find(|&index| space(index) > 0.45 && (index < first || !text_comes_first)).unwrap_or(0);
+    let leading = (1..lines.len()).map(space).filter(|&space| space > -0.2).fold(0.7, f32::min).max(0.25);
+    let start = (1..=first)
+        .rev()
+        .find(|&index| space(index) > leading + 0.2 && (index < first || !text_comes_first))
+        .unwrap_or(0);
     let end = (last + 1..lines.len()).find(|&index| space(index) > 1.1).unwrap_or(lines.len());
     let cut = |pair: &[usize]| {
         let cuts = pair[0] + 1..=pair[1];

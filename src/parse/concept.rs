@@ -34,6 +34,7 @@ concepts! {
     CreditNoteNumber = "labels.credit_note_number",
     ReceiptNumber = "labels.receipt_number",
     PoNumber = "labels.po_number",
+    OrderNumber = "labels.order_number",
     OriginalInvoiceNumber = "labels.original_invoice_number",
     Number = "labels.number",
     Reference = "labels.reference",

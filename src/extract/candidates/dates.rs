@@ -3,7 +3,8 @@
 use super::{Candidate, describe_repeats};
 use crate::extract::table::ItemTable;
 use crate::extract::text::{Mention, Text};
-use crate::parse::{Concepts, DateReading, Span};
+use crate::parse::{Concept, Concepts, DateReading, Span};
+use jiff::civil::Date;
 
 const MOST: usize = 60;
 
@@ -35,7 +36,24 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
     let mut values: Vec<String> = candidates.iter().map(|candidate| candidate.value.clone()).collect();
     values.sort_unstable();
     values.dedup();
+    let labelled =
+        |concept: Concept| candidates.iter().find(|candidate| !candidate.label_among(concept.into()).is_empty());
+    let issued = labelled(Concept::InvoiceDate)
+        .or_else(|| labelled(Concept::Date))
+        .or(candidates.iter().find(|date| date.label_among(Concepts::DATE_LABELS).is_empty()));
+    let issued = issued.and_then(|issued| Some((issued.mention.clone(), issued.value.parse::<Date>().ok()?)));
     for candidate in &mut candidates {
+        if let Some(((mention, issued), date)) = issued.as_ref().zip(candidate.value.parse::<Date>().ok()) {
+            let term = match (date - *issued).get_days() {
+                _ if *mention == candidate.mention => "itself",
+                ..0 => "before",
+                0 => "same_day",
+                7 | 8 | 10 | 14 | 15 | 20 | 21 | 28 | 30 | 31 | 45 | 60 | 90 => "usual_term",
+                1..100 => "after",
+                _ => "long_after",
+            };
+            candidate.features.add(&["since_issue", term]);
+        }
         let rank = match &values[..] {
             [_] => "only",
             [first, ..] if *first == candidate.value => "earliest",

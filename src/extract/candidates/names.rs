@@ -164,7 +164,14 @@ fn is_name_like(text: &Text, mention: &Mention) -> bool {
         SpanKind::Number(number) => number.currency.is_some() || number.percent,
         other => *other != SpanKind::Website,
     };
+    let lower_words = printed
+        .split(' ')
+        .filter(|word| {
+            word.len() > 3 && word.starts_with(char::is_lowercase) && Vocabulary::get().is_form_word(&parse::key(word))
+        })
+        .count();
     letters >= 2
+        && lower_words < 2
         && digits <= 4
         && digits < letters
         && printed.split(' ').count() <= MOST_WORDS
@@ -326,6 +333,7 @@ fn describe_words(text: &Text, candidate: &mut Candidate, last: &Mention) {
     features.flag("lower_start", name.starts_with(char::is_lowercase));
     features.flag("mostly_lower", lower_words * 2 >= words);
     features.flag("short", candidate.same.len() <= 3);
+    features.flag("full_stop", name.ends_with(['.', '!']) && !last_phrase(text, last).has(LegalForm) && words > 2);
     features.flag("bracket", name.starts_with('('));
     features.flag("website", meaning.spans_in(&candidate.mention.bytes).any(|span| span.kind == SpanKind::Website));
     features.flag("other_script", !candidate.same.is_ascii());
@@ -458,11 +466,23 @@ fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Mention,
     }
     features.flag("shares_line", page.layout.lines[segment.line].segments.len() > 1);
     features.flag("last_lines", segment.line + 4 >= page.layout.lines.len());
+    let sort = ["legal_form", "person"]
+        .into_iter()
+        .find(|sort| features.has(sort))
+        .or(features.has_all(&["holds", Trade.name()]).then_some("trade"))
+        .unwrap_or("plain");
+    features.add(&[
+        "in_block",
+        if same_block.is_some_and(|&upper| kind(upper) == LineKind::Words) { "under_words" } else { "first" },
+        sort,
+    ]);
     if let Some((concepts, steps)) = heading {
         for concept in concepts.iter() {
             features.add(&["under", concept.name()]);
-            features.add(&["under", concept.name(), ordinal(steps.min(2))]);
-            features.add(&["under_any", ordinal(steps.min(2))]);
+            if steps == 0 {
+                features.add(&["right_under", concept.name()]);
+            }
+            features.add(&["under_any", ordinal(steps.min(2)), sort]);
         }
     }
 }

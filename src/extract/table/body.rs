@@ -2,15 +2,15 @@
 
 use rust_decimal::Decimal;
 
-use super::header::{Header, Hints, MONEY};
+use super::header::{Header, Hints, MONEY, is_wording};
 use crate::extract::labels::{Fit, Label};
 use crate::extract::text::{At, Mention, Text};
-use crate::layout::{self, TableColumn, TableLine};
-use crate::model::{Place, Sums};
+use crate::layout::{self, Piece, TableColumn, TableLine};
+use crate::model::{Place, Rect, Sums};
 use crate::parse::Concept::*;
 use crate::parse::{Concepts, NumberReading};
 
-const TOTALS: Concepts =
+pub const TOTALS: Concepts =
     Concepts::of(&[Total, Sum, Subtotal, TaxBase, Tax, TaxTotal, TaxIncluded, AmountDue, ItemCount, Tendered, Change]);
 const BETWEEN_TOTALS: Concepts =
     Concepts::of(&[Shipping, Discount, Rounding, Withholding, PreviousBalance, Tip, Paid, EarlyDiscount]);
@@ -29,12 +29,15 @@ pub enum Kind {
 }
 
 /// Lines of one page under one header.
+#[derive(Clone)]
 pub struct Stretch {
     pub header: Header,
     pub page: usize,
     pub lines: Vec<(usize, Kind)>,
     /// A total follows it.
     pub closed: bool,
+    /// Its amounts follow their words directly instead of standing in a column.
+    pub ragged: bool,
 }
 
 /// A stretch split into columns.
@@ -46,6 +49,9 @@ pub struct Part<'a> {
 
 impl<'a> Part<'a> {
     pub fn of(text: &Text, stretch: &'a Stretch) -> Self {
+        if stretch.ragged {
+            return Self::ragged(text, stretch);
+        }
         let lines: Vec<usize> = stretch.lines.iter().map(|&(line, _)| line).collect();
         let shapes_columns = |index: usize| matches!(stretch.lines[index].1, Kind::Product | Kind::Figures);
         let (columns, lines) = layout::split_into_columns(
@@ -55,6 +61,41 @@ impl<'a> Part<'a> {
             shapes_columns,
         );
         Self { stretch, columns, lines }
+    }
+
+    /// Two columns: each line's last number, and all before it.
+    fn ragged(text: &Text, stretch: &'a Stretch) -> Self {
+        let layout = &text.pages[stretch.page].layout;
+        let piece = |mention: Mention, numeric: bool| Piece {
+            segment: mention.at.segment,
+            rect: text.rect(&mention),
+            bytes: mention.bytes,
+            numeric,
+        };
+        let line = |&(line, kind): &(usize, Kind)| {
+            let last =
+                numbers(text, stretch.page, line).pop().map(|(mention, _)| mention).filter(|_| kind != Kind::Words);
+            let before =
+                layout.lines[line].segments.clone().map(|segment| At { page: stretch.page, segment }).filter_map(
+                    |at| match &last {
+                        Some(last) if at == last.at => Some(Mention { at, bytes: 0..last.bytes.start }),
+                        Some(last) if at > last.at => None,
+                        _ => Some(text.whole(at)),
+                    },
+                );
+            let words = before
+                .map(|mention| text.trimmed(mention))
+                .filter(|mention| !mention.bytes.is_empty())
+                .map(|mention| piece(mention, false));
+            let cells = vec![words.collect(), last.iter().map(|last| piece(last.clone(), true)).collect()];
+            TableLine { line, rect: layout.lines[line].rect, cells }
+        };
+        let lines: Vec<TableLine> = stretch.lines.iter().map(line).collect();
+        let column = |index: usize| {
+            let rect = Rect::around(lines.iter().flat_map(|line| &line.cells[index]).map(|piece| piece.rect));
+            TableColumn { heading: None, rect: rect.unwrap_or_default(), holds_words: index == 0 }
+        };
+        Self { stretch, columns: vec![column(0), column(1)], lines }
     }
 
     pub fn kind(&self, line: &TableLine) -> Kind {
@@ -122,13 +163,20 @@ fn kind_of(text: &Text, page: usize, line: usize, figures_from: f32, text_left: 
     if has_product(&values) && !whole_label(Concepts::of(&[Total, Sum, Subtotal, Page])) {
         return Kind::Product;
     }
-    if segments.clone().any(|at| text.meaning(at).concepts.has(CarriedForward) && text.segment(at).words.len() <= 6) {
+    if segments.clone().any(|at| {
+        text.meaning(at).concepts.has(CarriedForward)
+            && text.segment(at).words.len() <= if values.is_empty() { 2 } else { 7 }
+    }) {
         return Kind::CarriedForward;
     }
     if whole_label(Page.into()) && values.iter().all(|value| value.scale() == 0) {
         return Kind::PageNumber;
     }
-    let Some((last, _)) = numbers.iter().rfind(|(mention, _)| text.rect(mention).right > figures_from) else {
+    let Some((last, _)) = numbers.iter().rfind(|(mention, number)| {
+        let is_money = number.currency.is_some() || number.value(text.conventions).scale() > 0;
+        text.rect(mention).right > figures_from
+            && (figures_from > 0.0 || is_money || text.segment(mention.at).words.len() == 1)
+    }) else {
         let ends = whole_label(Concepts::of(&[Total, Sum, Subtotal, AmountDue, TaxBase, TaxTotal, PaymentTerms, Bank]));
         return if ends && text_left.is_some() { Kind::Total } else { Kind::Words };
     };
@@ -175,8 +223,8 @@ fn stretch(text: &Text, hints: &Hints, header: &Header, page: usize, from: usize
             .find(|(_, known)| known.meets(concepts))
             .map(|(heading, _)| heading.rect.left)
     };
-    let figures_from = headed(MONEY).or(headed(QuantityColumn.into())).unwrap_or(text.pages[page].page.width * 0.4);
-    let mut stretch = Stretch { header: header.clone(), page, lines: Vec::new(), closed: false };
+    let figures_from = headed(MONEY).or(headed(QuantityColumn.into())).unwrap_or(0.0);
+    let mut stretch = Stretch { header: header.clone(), page, lines: Vec::new(), closed: false, ragged: false };
     let mut text_left = None;
     for line in from..layout.lines.len() {
         let kind = kind_of(text, page, line, figures_from, text_left);
@@ -185,9 +233,12 @@ fn stretch(text: &Text, hints: &Hints, header: &Header, page: usize, from: usize
             && kind != Kind::Product
             && rect.top - layout.lines[line - 1].rect.bottom > 5.0 * rect.height();
         let another_header = kind == Kind::Words
-            && (text_left.is_some() || line > from)
-            && Header::at(text, hints, page, line)
-                .is_some_and(|other| other.headings.len() > 2 || other.repeats(header));
+            && Header::at(text, hints, page, line).is_some_and(|other| {
+                other.lines.end > from
+                    && (other.known() > 2
+                        || other.repeats(header)
+                        || text_left.is_none() && other.known() > header.known().max(1))
+            });
         stretch.closed = kind == Kind::Total;
         if stretch.closed
             || far
@@ -241,35 +292,58 @@ pub fn under(text: &Text, header: Header, hints: &Hints) -> Vec<Stretch> {
     stretches
 }
 
-/// Runs of lines on the first page that each end in an amount, as on a till receipt.
-pub fn without_header<'a>(text: &'a Text) -> impl Iterator<Item = Stretch> + 'a {
-    let lines = text.pages.first().map_or(0, |page| page.layout.lines.len());
-    let is_item = move |line: usize| {
-        let priced = numbers(text, 0, line).last().is_some_and(|(mention, number)| {
-            let ends_line = text.walk(mention.at, |segment| segment.right).all(|at| text.segment(at).text.len() <= 3);
-            ends_line
-                && mention.bytes.end + 4 >= text.segment(mention.at).text.len()
-                && (number.currency.is_some() || number.value(text.conventions).scale() == 2)
+/// Tables that show by their figures alone: lines that each end in an amount, as on a till receipt.
+/// Whatever headings stand right above them are their header.
+pub fn by_figures<'a>(text: &'a Text, hints: &'a Hints) -> impl Iterator<Item = Vec<Stretch>> + 'a {
+    let is_item = move |page: usize, line: usize| {
+        let priced = numbers(text, page, line).last().is_some_and(|(mention, number)| {
+            let ends_line = text.walk(mention.at, |segment| segment.right).all(|at| text.segment(at).text.len() <= 4);
+            let is_money = number.currency.is_some() || number.value(text.conventions).scale() == 2;
+            ends_line && is_money && mention.bytes.end + 4 >= text.segment(mention.at).text.len()
         });
-        priced && is_row(kind_of(text, 0, line, 0.0, None))
+        matches!((kind_of(text, page, line, 0.0, None), priced), (Kind::Product, _) | (Kind::Figures, true))
     };
-    let mut from = 0;
-    let next = move || {
-        let first = (from..lines).find(|&line| is_item(line))?;
-        let has_words = |line: usize| {
-            text.pages[0]
-                .layout
-                .segments_of(line)
-                .iter()
-                .flat_map(|segment| segment.text.split(' '))
-                .any(|word| word.chars().filter(|letter| letter.is_alphabetic()).count() > 3)
+    let mut read_to = (0, 0);
+    let lines = text
+        .pages
+        .iter()
+        .take(2)
+        .enumerate()
+        .flat_map(|(page, text)| (0..text.layout.lines.len()).map(move |line| (page, line)));
+    let table_at = move |(page, first): (usize, usize)| {
+        if (page, first) < read_to || !is_item(page, first) {
+            return None;
+        }
+        let layout = &text.pages[page].layout;
+        let words = |line: usize| layout.segments_of(line).iter().flat_map(|segment| segment.text.split(' '));
+        let is_named = words(first).any(|word| word.chars().filter(|letter| letter.is_alphabetic()).count() > 3);
+        let start = if is_named { first } else { first.saturating_sub(1) };
+        let is_header = |&line: &usize| {
+            is_wording(text, page, line)
+                && layout.segments_of(line).len() > 1
+                && layout.lines[line + 1].rect.top - layout.lines[line].rect.bottom
+                    < 2.5 * layout.lines[line].rect.height()
         };
-        let start = if has_words(first) { first } else { first.saturating_sub(1) };
-        let (stretch, end) = stretch(text, &Hints::default(), &Header::default(), 0, start);
-        from = end.max(first) + 1;
-        Some(stretch)
+        let header =
+            (first.saturating_sub(2)..first).rfind(is_header).map(|line| Header::from_line(text, hints, page, line));
+        let stretches = under(
+            text,
+            header.filter(|header| header.known() > 0).unwrap_or(Header {
+                page,
+                lines: start..start,
+                ..Header::default()
+            }),
+            hints,
+        );
+        read_to = (page, stretches[0].lines.last().map_or(first, |&(line, _)| line.max(first)) + 1);
+        Some(stretches)
     };
-    std::iter::from_fn(next).take(3)
+    let also_ragged = |stretches: Vec<Stretch>| {
+        let ragged =
+            stretches[0].header.headings.is_empty().then(|| vec![Stretch { ragged: true, ..stretches[0].clone() }]);
+        [stretches].into_iter().chain(ragged)
+    };
+    lines.filter_map(table_at).take(4).flat_map(also_ragged)
 }
 
 /// The lines in a box that a person drew; the first is the header if it has no figures.
@@ -290,5 +364,5 @@ pub fn boxed(text: &Text, hints: &Hints, area: Place) -> Option<Stretch> {
         .filter(|&line| line >= header.lines.end)
         .map(|line| (line, kind_of(text, page, line, area.rect.left, None)));
     let lines = lines.filter(|(_, kind)| !matches!(kind, Kind::Total | Kind::CarriedForward)).collect();
-    Some(Stretch { header, page, lines, closed: true })
+    Some(Stretch { header, page, lines, closed: true, ragged: false })
 }

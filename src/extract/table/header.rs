@@ -67,11 +67,17 @@ impl Header {
         }
         let header = Self::from_line(text, hints, page, line);
         let count = |concepts: Concepts| header.concepts.iter().filter(|known| known.meets(concepts)).count();
-        let named = count(Concepts::COLUMNS);
+        let named = header.known();
         let has_figures = count(MONEY) > 0 || count(QuantityColumn.into()) > 0 && count(DescriptionColumn.into()) > 0;
         let one_of_two =
             header.headings.len() == 2 && count(MONEY) == 1 && layout.segments_of(line)[0].words.len() <= 3;
-        (has_figures && (named >= 2 && named * 5 >= header.headings.len() * 2 || one_of_two)).then_some(header)
+        let names_items = count(Concepts::of(&[DescriptionColumn, QuantityColumn, ProductCodeColumn, DateColumn])) > 0;
+        let opening = At { page, segment: layout.lines[line].segments.start };
+        let is_summary = !names_items
+            && (header.concepts[0].has_any(&[TaxRateColumn, TaxAmountColumn])
+                || text.meaning(opening).concepts.meets(Concepts::AMOUNT_LABELS));
+        (has_figures && !is_summary && (named >= 2 && named * 5 >= header.headings.len() * 2 || one_of_two))
+            .then_some(header)
     }
 
     /// The nearest line of several headings above a segment, whatever its words.
@@ -134,10 +140,15 @@ impl Header {
         Self { page, lines: start..end, headings, concepts }
     }
 
+    /// How many of its headings are known words.
+    pub fn known(&self) -> usize {
+        self.concepts.iter().filter(|concepts| !concepts.is_empty()).count()
+    }
+
     pub fn repeats(&self, other: &Self) -> bool {
         let shared =
             self.headings.iter().filter(|own| other.headings.iter().any(|heading| heading.text == own.text)).count();
-        shared * 4 >= self.headings.len().max(other.headings.len()) * 3
+        shared > 0 && shared * 4 >= self.headings.len().max(other.headings.len()) * 3
     }
 }
 
@@ -158,7 +169,7 @@ pub fn all<'a>(text: &'a Text, hints: &'a Hints) -> impl Iterator<Item = Header>
 }
 
 /// A line without amounts or dates. A heading may hold a rate.
-fn is_wording(text: &Text, page: usize, line: usize) -> bool {
+pub fn is_wording(text: &Text, page: usize, line: usize) -> bool {
     let is_figure = |at: At, span: &Span| match &span.kind {
         SpanKind::Number(number) => {
             !number.percent
@@ -172,7 +183,7 @@ fn is_wording(text: &Text, page: usize, line: usize) -> bool {
     let mut segments = text.pages[page].layout.lines[line].segments.clone().map(|segment| At { page, segment });
     segments.all(|at| {
         !text.meaning(at).spans.iter().any(|span| is_figure(at, span))
-            && (text.segment(at).words.len() <= 7
+            && (text.segment(at).words.len() <= 7 && !text.segment(at).text.contains(": ")
                 || text.meaning(at).phrases.iter().filter(|phrase| phrase.concepts.meets(Concepts::COLUMNS)).count()
                     > 3)
     })
@@ -224,6 +235,13 @@ fn split(text: &Text, hints: &Hints, at: At) -> Vec<Range<usize>> {
     };
     let cuts = headings.clone().zip(headings.skip(1)).filter(parted).map(|(_, after)| meaning.bytes_of(after).start);
     let cuts = cuts.filter(|_| hints.role(&segment.text, segment.rect).is_none());
-    let starts: Vec<usize> = [0].into_iter().chain(cuts).chain([segment.text.len() + 1]).collect();
+    let gaps = || segment.words.windows(2).map(|pair| (pair[1].rect.left - pair[0].rect.right, pair[1].bytes.start));
+    let space = gaps().map(|(gap, _)| gap).fold(f32::INFINITY, f32::min);
+    let wide = gaps()
+        .filter(|&(gap, _)| !segment.scanned && gap > (1.6 * space).max(0.45 * segment.size))
+        .map(|(_, start)| start);
+    let mut starts: Vec<usize> = [0].into_iter().chain(cuts).chain(wide).chain([segment.text.len() + 1]).collect();
+    starts.sort_unstable();
+    starts.dedup();
     starts.windows(2).map(|pair| pair[0]..pair[1] - 1).collect()
 }

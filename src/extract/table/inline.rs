@@ -6,6 +6,7 @@ use super::items::Cells;
 use crate::extract::text::{At, Mention, Text};
 use crate::layout::TableLine;
 use crate::model::Sums;
+use crate::parse;
 
 const TIMES: [char; 5] = ['x', 'X', '×', '@', '*'];
 
@@ -28,8 +29,10 @@ pub fn take_quantity(text: &Text, page: usize, lines: &[TableLine], cells: &mut 
     let rest = |mention: &Mention| &text.segment(mention.at).text[mention.bytes.end..];
     let multiplies = |pair: &&[(Mention, Decimal)]| {
         let between = rest(&pair[0].0).split(|letter: char| letter.is_ascii_digit()).next().unwrap_or_default();
-        between.len() < 12
-            && between.split(' ').any(|word| word.len() <= 2 && word.starts_with(TIMES))
+        between
+            .split_whitespace()
+            .rfind(|word| parse::currency_sign(word).is_none())
+            .is_some_and(|word| word.len() <= 2 && word.starts_with(TIMES))
             && Sums::is_product(pair[0].1, pair[1].1, amount)
     };
     let description = cells.get("description").map_or(String::new(), |(description, _)| description.clone());
@@ -38,15 +41,16 @@ pub fn take_quantity(text: &Text, page: usize, lines: &[TableLine], cells: &mut 
         cells.extend([("quantity", cell(quantity)), ("unit_price", cell(price))]);
         let end = if price.0.at == quantity.0.at { price.0.bytes.end } else { text.segment(quantity.0.at).text.len() };
         description.replacen(text.printed(&Mention { bytes: quantity.0.bytes.start..end, ..quantity.0 }), "", 1)
-    } else if let Some(quantity) = numbers.first().filter(|(mention, value)| {
-        let marked = rest(mention).trim_start().strip_prefix(TIMES).is_some_and(|rest| rest.starts_with(' '));
-        let is_till =
-            text.pages[page].page.height > 1.7 * text.pages[page].page.width || text.pages[page].page.width < 300.0;
-        mention.bytes.start == 0
-            && *value < Decimal::from(50)
-            && description.starts_with(text.printed(mention))
-            && (marked || is_till && value.scale() == 0 && rest(mention).starts_with(' '))
-    }) {
+    } else if let Some(quantity) =
+        numbers.first().filter(|_| !cells.contains_key("quantity")).filter(|(mention, value)| {
+            let marked = rest(mention).trim_start().strip_prefix(TIMES).is_some_and(|rest| rest.starts_with(' '));
+            let is_till = text.pages[page].is_till_roll();
+            mention.bytes.start == 0
+                && *value < Decimal::from(50)
+                && description.starts_with(text.printed(mention))
+                && (marked || is_till && value.scale() == 0 && rest(mention).starts_with(' '))
+        })
+    {
         cells.insert("quantity", cell(quantity));
         let name = description[quantity.0.bytes.len()..].trim_start();
         name.strip_prefix(TIMES).filter(|name| name.starts_with(' ')).unwrap_or(name).to_owned()
@@ -54,6 +58,7 @@ pub fn take_quantity(text: &Text, page: usize, lines: &[TableLine], cells: &mut 
         return;
     };
     if let Some((description, _)) = cells.get_mut("description") {
-        *description = shorter.split_whitespace().collect::<Vec<_>>().join(" ");
+        let words = shorter.split_whitespace().filter(|word| *word != "()").collect::<Vec<_>>().join(" ");
+        *description = words.trim_matches([' ', '-', '–', '(', ':', '=']).to_owned();
     }
 }

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use rust_decimal::Decimal;
 
 use super::body::{Kind, Part};
+use super::figures::Figures;
 use super::header::Hints;
 use super::roles::{NAMES, Roles};
 use crate::extract::text::{At, Mention, Text};
@@ -45,7 +46,7 @@ impl Row {
     }
 }
 
-pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &[(At, Decimal)]) -> (Vec<Column>, Vec<Row>) {
+pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<Column>, Vec<Row>) {
     let page = &text.pages[part.stretch.page];
     let roles = Roles::of(text, part, hints, figures);
     let anchors = anchors(text, part, &roles);
@@ -70,6 +71,7 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &[(At, Decimal)]) 
             && !worth.is_zero()
             && worth == so_far
             && (row.is_doubtful || row.is_detail || anchor > anchors[0] + 1);
+        row.is_summary |= worth.is_zero() && row.is_doubtful && row.is_detail;
         so_far += if row.is_summary { Decimal::ZERO } else { worth };
     }
     if let Some(total) = rows
@@ -153,7 +155,7 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
         Some((role, cell?))
     };
     let mut cells: Cells = NAMES.into_iter().filter_map(cell).collect();
-    if !cells.contains_key("quantity") {
+    if !cells.contains_key("quantity") || !cells.contains_key("unit_price") {
         super::inline::take_quantity(text, page, lines, &mut cells);
     }
     let [quantity, price, amount] = ["quantity", "unit_price", "amount"]
@@ -177,7 +179,7 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
         worth: amount.or(product),
         multiplies: multiplies || adjustment.is_some(),
         adjustment,
-        is_summary: part.kind(own) == Kind::Summary && quantity.zip(price).is_none(),
+        is_summary: part.kind(own) == Kind::Summary && quantity.is_none(),
         is_detail: false,
         is_doubtful: false,
     }

@@ -1,6 +1,7 @@
 //! The table of line items: where it is, what its columns are, and whether it adds up.
 
 mod body;
+mod figures;
 mod header;
 mod inline;
 mod items;
@@ -12,11 +13,12 @@ use rust_decimal::Decimal;
 use rustc_hash::FxHashSet;
 
 use self::body::{Part, Stretch};
+use self::figures::Figures;
 use self::header::Header;
 use self::items::Row;
 use super::text::{At, Text};
-use crate::model::{Column, LineItem, Place, Sums};
-use crate::parse::Span;
+use crate::model::{Column, LineItem, Place};
+use crate::parse::{self, Span, Vocabulary};
 
 const MOST_HEADERS: usize = 8;
 
@@ -54,20 +56,17 @@ impl ItemTable {
         self.confirmed
     }
 
-    fn of(text: &Text, columns: Vec<Column>, rows: &[&Row], figures: &[(At, Decimal)]) -> Option<Self> {
+    fn of(text: &Text, columns: Vec<Column>, rows: &[&Row], figures: &Figures) -> Option<Self> {
         let segments: FxHashSet<At> = rows.iter().flat_map(|row| row.segments.iter().copied()).collect();
         let sum = rows.iter().filter_map(|row| row.worth).reduce(|sum, worth| sum + worth);
-        let is_printed = |sum: Decimal| {
-            !sum.is_zero()
-                && figures.iter().any(|(at, figure)| Sums::agree(*figure, sum.abs()) && !segments.contains(at))
-        };
-        let confirmed = sum.is_some_and(is_printed);
+        let confirmed = sum.is_some_and(|sum| figures.confirm(sum, |at| !segments.contains(&at)));
         let share = |holds: fn(&Row) -> bool| rows.iter().filter(|row| holds(row)).count() as f32 / rows.len() as f32;
         let named = columns.iter().filter(|column| column.role.is_some() && !column.heading.is_empty()).count();
-        let score = 4.0 * f32::from(confirmed)
+        let score = (if rows.len() > 1 { 4.0 } else { 2.8 }) * f32::from(confirmed)
             + 2.0 * share(|row| row.multiplies)
-            + 2.0 * share(|row| row.cells.contains_key("description"))
+            + 3.0 * share(|row| row.cells.get("description").is_some_and(|(words, _)| is_description(words)))
             + 0.6 * named as f32
+            - 0.3 * columns.iter().filter(|column| column.heading.is_empty()).count().min(named * 2) as f32
             + 0.3 * (rows.len() as f32).ln();
         let confidence = if confirmed { 0.99 } else { 0.8 };
         let item = |(id, row): (u32, &&Row)| row.item(text, id, confidence);
@@ -84,47 +83,56 @@ impl ItemTable {
     }
 }
 
+/// Words of its own, not a figure or the label of one.
+fn is_description(text: &str) -> bool {
+    let is_word = |word: &str| {
+        word.chars().filter(|letter| letter.is_alphabetic()).count() > 2 && parse::currency_sign(word).is_none()
+    };
+    let is_label = || {
+        Vocabulary::get()
+            .meaning(&parse::key(text).replace(|letter: char| letter.is_ascii_digit(), ""))
+            .meets(body::TOTALS)
+    };
+    text.split(' ').any(is_word) && !text.ends_with(':') && !is_label()
+}
+
 /// The likeliest table, with or without a header; only from `area` if a person boxed one.
 pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable> {
-    let number = |at: At, span: &Span| {
-        span.number().filter(|number| !number.percent).map(|number| (at, number.value(text.conventions).abs()))
-    };
-    let figures: Vec<(At, Decimal)> =
-        text.all().flat_map(|at| text.meaning(at).spans.iter().filter_map(move |span| number(at, span))).collect();
+    let figures = Figures::of(text);
     if let Some(area) = area {
         return best_reading(text, &[body::boxed(text, hints, area)?], hints, &figures);
     }
     let mut tables: Vec<ItemTable> = Vec::new();
-    let mut read_to = (0, 0);
-    for header in header::all(text, hints).take(MOST_HEADERS) {
-        if (header.page, header.lines.start) >= read_to {
-            let stretches = body::under(text, header, hints);
-            let table = best_reading(text, &stretches, hints, &figures).filter(|table| table.score > 2.0);
-            read_to = table
-                .as_ref()
-                .filter(|table| table.confirmed)
-                .map_or(read_to, |table| (table.last.page, text.segment(table.last).line));
+    let mut read: Vec<Header> = Vec::new();
+    for header in header::all(text, hints) {
+        let is_within = |(table, earlier): (&ItemTable, &Header)| {
+            earlier.repeats(&header)
+                && table.confirmed
+                && (table.last.page, text.segment(table.last).line) > (header.page, header.lines.start)
+        };
+        if read.len() < MOST_HEADERS && !tables.iter().zip(&read).any(is_within) {
+            let table = best_reading(text, &body::under(text, header.clone(), hints), hints, &figures)
+                .filter(|table| table.score > 2.0);
+            read.extend(table.as_ref().map(|_| header));
             tables.extend(table);
         }
     }
-    if !tables.iter().any(|table| table.confirmed && table.score > 7.0) {
-        let unheaded = body::without_header(text).filter_map(|stretch| best_reading(text, &[stretch], hints, &figures));
-        tables.extend(
-            unheaded
-                .filter(|table| {
-                    table.score > 3.5
-                        && (table.confirmed || table.items.len() > 1)
-                        && table.items[0].value("description").is_some()
-                })
-                .map(|table| ItemTable { score: table.score - 1.0, ..table }),
-        );
+    if !tables.iter().any(|table| table.confirmed && table.score > 6.9) {
+        let by_figures =
+            body::by_figures(text, hints).filter_map(|stretches| best_reading(text, &stretches, hints, &figures));
+        let is_likely = |table: &ItemTable| {
+            table.score > 3.5
+                && (table.confirmed || table.items.len() > 1)
+                && table.items[0].value("description").is_some_and(is_description)
+        };
+        tables.extend(by_figures.filter(is_likely).map(|table| ItemTable { score: table.score - 1.0, ..table }));
     }
     tables.into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score))
 }
 
 /// Which rows count is settled by which ones add up to a printed amount: all stretches or the first few,
 /// with or without rows such as "Shipping", with or without indented details.
-fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &[(At, Decimal)]) -> Option<ItemTable> {
+fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &Figures) -> Option<ItemTable> {
     let parts: Vec<(Vec<Column>, Vec<Row>)> =
         stretches.iter().map(|stretch| items::read(text, &Part::of(text, stretch), hints, figures)).collect();
     let columns = &parts.iter().find(|(_, rows)| !rows.is_empty())?.0;

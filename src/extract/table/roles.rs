@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::body::{Kind, Part};
+use super::figures::Figures;
 use super::header::{Hints, MONEY};
 use crate::extract::text::{At, Text};
 use crate::layout::TableLine;
@@ -22,7 +23,7 @@ impl Roles {
         self.0.iter().position(|known| *known == Some(role))
     }
 
-    pub fn of(text: &Text, part: &Part, hints: &Hints, figures: &[(At, Decimal)]) -> Self {
+    pub fn of(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> Self {
         let hint = |column: usize| hints.role(part.heading(column), part.columns[column].rect);
         let columns = 0..part.columns.len();
         let mut roles = Self(
@@ -46,6 +47,9 @@ impl Roles {
         };
         let is_code = |cell: &str| cell.contains(|letter: char| letter.is_ascii_digit()) && !cell.contains(' ');
         let is_unit = |cell: &str| Vocabulary::get().meaning(&parse::key(cell)).has(Unit);
+        let discounts = roles.column("unit_price").is_some()
+            && sample.iter().any(|line| part.kind(line) != Kind::Product)
+            && !part.columns.iter().enumerate().any(|(column, _)| part.concepts(column).has(DiscountColumn));
         let is_rate = |column: usize| {
             let percent =
                 sample.iter().any(|line| part.number(text, line, column).is_some_and(|(_, number)| number.percent));
@@ -54,16 +58,22 @@ impl Roles {
                 && (percent
                     || part.heading(column).contains('%')
                         && !part.heading(column).contains(|c: char| c.is_ascii_digit())
-                    || !named.has(TaxAmountColumn))
-                || percent && named.has(TaxAmountColumn)
+                    || !named.has(TaxAmountColumn)
+                    || sample.iter().all(|line| {
+                        part.value(text, line, column).is_some_and(|rate| rate.scale() < 2 && rate < Decimal::from(30))
+                    }))
+                || percent && (named.has(TaxAmountColumn) || !named.has(DiscountColumn) && !discounts)
         };
         let describes = |column: usize| part.concepts(column).has(DescriptionColumn);
         let letters = |column: usize| {
             texts(column).map(|cell| cell.chars().filter(|letter| letter.is_alphabetic()).count()).sum::<usize>()
         };
         let other = Concepts::of(&[DateColumn, OtherColumn, UnitColumn, TaxRateColumn, QuantityColumn]) | MONEY;
+        let pieces = |column: usize| part.lines.iter().take(2 * SAMPLE).flat_map(move |line| &line.cells[column]);
+        let is_figures = |column: usize| pieces(column).all(|piece| piece.numeric) && !describes(column);
         let may_describe = |&column: &usize| {
             letters(column) > 0
+                && !is_figures(column)
                 && (describes(column)
                     || !part.concepts(column).meets(other)
                         && !mostly(column, &is_unit)
@@ -73,6 +83,10 @@ impl Roles {
         let description = free.iter().copied().filter(|&column| roles.0[column].is_none()).filter(may_describe);
         let description =
             description.max_by_key(|&column| (describes(column) && !mostly(column, &is_code), letters(column)));
+        let is_prose =
+            |&column: &usize| roles.0[column].is_none() && !is_figures(column) && letters(column) > 5 * sample.len();
+        let description =
+            description.or_else(|| free.iter().copied().filter(is_prose).max_by_key(|&column| letters(column)));
         for &column in &free {
             let role = match part.concepts(column) {
                 _ if roles.0[column].is_some() => continue,
@@ -123,14 +137,7 @@ impl Roles {
     }
 
     /// Tries every way to pick quantity, price and amount.
-    fn assign_figures(
-        &mut self,
-        text: &Text,
-        part: &Part,
-        rows: &[&TableLine],
-        free: &[usize],
-        figures: &[(At, Decimal)],
-    ) {
+    fn assign_figures(&mut self, text: &Text, part: &Part, rows: &[&TableLine], free: &[usize], figures: &Figures) {
         let figure = |line: &TableLine, column: usize| {
             part.number(text, line, column)
                 .filter(|(_, number)| !number.percent)
@@ -142,12 +149,9 @@ impl Roles {
         let numeric: Vec<usize> = free.iter().copied().filter(|&column| filled(column) > 0.0).collect();
         let numeric = &numeric[numeric.len().saturating_sub(8)..];
         let last_row = rows.last().map_or(0, |line| line.line);
-        let is_printed = |sum: Decimal| {
-            let mut outside = figures.iter().filter(|(at, _)| {
-                at.page != part.stretch.page || !(rows[0].line..=last_row).contains(&text.segment(*at).line)
-            });
-            !sum.is_zero() && outside.any(|&(_, figure)| Sums::agree(figure, sum.abs()))
-        };
+        let outside =
+            |at: At| at.page != part.stretch.page || !(rows[0].line..=last_row).contains(&text.segment(at).line);
+        let is_printed = |sum: Decimal| figures.confirm(sum, outside);
         let adds_up: Vec<bool> = (0..values.len())
             .map(|column| filled(column) > 0.0 && is_printed(values[column].iter().flatten().sum()))
             .collect();
@@ -161,9 +165,11 @@ impl Roles {
             Some(given) => vec![Some(given)],
             None => numeric.iter().copied().map(Some).chain([None]).collect(),
         };
-        let whole_numbers = |column: usize| values[column].iter().flatten().all(|value| value.fract().is_zero());
+        let whole_numbers = |column: usize| {
+            values[column].iter().flatten().all(|value| value.scale() == 0 && value.abs() < Decimal::ONE_HUNDRED)
+        };
         let counts_up = |column: usize| {
-            rows.len() > 2
+            rows.len() > 1
                 && values[column].windows(2).all(|pair| pair[0].zip(pair[1]).is_none_or(|(a, b)| b == a + Decimal::ONE))
         };
         let mut best = (f32::NEG_INFINITY, [None; 3]);
@@ -201,7 +207,7 @@ impl Roles {
                         2.0 * f32::from(adds_up[amount]) + 0.02 * amount as f32 + filled(amount) - 0.5
                     });
                     score += quantity.map_or(0.0, |quantity| {
-                        0.2 * f32::from(whole_numbers(quantity)) - 0.3 * f32::from(counts_up(quantity))
+                        0.6 * f32::from(whole_numbers(quantity)) - 0.7 * f32::from(counts_up(quantity))
                     });
                     if let (Some(quantity), Some(price)) = (quantity, price) {
                         let pairs = || {
