@@ -138,8 +138,7 @@ impl ExportDialog {
         self.documents(ui, shell);
         self.format.show(ui);
         widgets::section(ui, "Folder");
-        let entered = self.folder.show(ui, "Folder to export to", PathKind::Folder)
-            && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let entered = forms::path_entered(ui, "Folder to export to", &mut self.folder, PathKind::Folder);
         widgets::caption(ui, "An earlier export in this folder is replaced. No other file is touched.");
         if let Some(Err(error)) = &self.outcome {
             widgets::error_notice(ui, error);
@@ -219,7 +218,7 @@ fn written(ui: &mut Ui, shell: &mut Shell, report: &ExportReport) -> Option<Answ
         for file in &report.files {
             let name = file.strip_prefix(&report.folder).unwrap_or(file).display().to_string();
             if Button::new(name).icon(Icon::FileSpreadsheet).quiet().clicked(ui) {
-                open(shell, &report.folder.join(file.strip_prefix(&report.folder).unwrap_or(file)));
+                open(shell, file);
             }
         }
     });

@@ -6,7 +6,7 @@ use egui::{
 use lucide_icons::Icon;
 
 use crate::gui::theme::{self, BODY, CONTROL_HEIGHT, GAP};
-use crate::gui::widgets::{self, Answer, Button};
+use crate::gui::widgets::{self, Answer, Button, PathChooser, PathKind};
 use crate::model::Class;
 use crate::model::audit::Heading;
 
@@ -70,6 +70,11 @@ pub fn row<R>(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui) -> R) -> 
 
 pub fn text_row(ui: &mut Ui, label: &str, hint: &str, text: &mut String) -> Response {
     row(ui, label, |ui| widgets::text_input(ui, label, hint, text, ui.available_width()))
+}
+
+/// True if a path was typed and ended with Enter. One picked in the system's dialog leaves time for the rest of the form.
+pub fn path_entered(ui: &mut Ui, name: &str, path: &mut PathChooser, kind: PathKind) -> bool {
+    ui.vertical(|ui| path.show(ui, name, kind)).inner && ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
 /// Chooses one of a table's columns, or none. True if it was changed.

@@ -60,15 +60,16 @@ fn a_ledger_is_matched_row_by_row() {
     let ledger =
         "Invoice number,Date,Amount\nINV-1001,2025-03-14,300.00\nINV-1002,2025-04-20,1250.00\nX-1,2025-01-02,9.00\n";
     add_table(&mut window, &sandbox, "ledger.csv", ledger);
-    for (outcome, ids) in [
-        ("Matched", &["1"][..]),
-        ("Differing", &["2"]),
-        ("Without a document", &[""]),
-        ("Without a ledger row", &["3", "4"]),
+    for (outcome, numbers) in [
+        ("Matched", &["INV-1001"][..]),
+        ("Differing", &["INV-1002"]),
+        ("Without a document", &["X-1"]),
+        ("Without a ledger row", &["AT-77", "INV-1004"]),
     ] {
         window.click(outcome);
-        assert_eq!(cells(&window, "ID"), ids, "{outcome}");
+        assert_eq!(cells(&window, "Number"), numbers, "{outcome}");
     }
+    assert!(copied_by(&mut window, "Copy").contains("\tledger_number\t"));
     window.click("Columns");
     pick(&mut window, "Column of the amount", "None");
     window.expect("Choose the columns");

@@ -31,7 +31,7 @@ impl Evidence {
         frames::topic(ui, "Evidence pack", about, |ui| {
             forms::row(ui, "Documents", |ui| ui.label(export::describe(&shell.filter(), shell)));
             forms::row(ui, "Folder", |ui| {
-                ui.vertical(|ui| self.folder.show(ui, "Folder for the pack", PathKind::Folder))
+                forms::path_entered(ui, "Folder for the pack", &mut self.folder, PathKind::Folder)
             });
             forms::row(ui, "", |ui| self.buttons(ui, shell));
             match &self.outcome {

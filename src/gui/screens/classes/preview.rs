@@ -100,6 +100,7 @@ pub fn try_out(workspace: &Workspace, class: &Class, first: Option<DocumentId>) 
     Ok(Trial {
         results: Results {
             table,
+            in_full: None,
             remarks: previews.iter().map(remark).collect(),
             doubtful: previews.iter().map(doubtful).collect(),
         },

@@ -23,7 +23,7 @@ const CHECKBOX_WIDTH: f32 = 36.0;
 const SIGN_WIDTH: f32 = 28.0;
 const CELL_INSET: f32 = 10.0;
 const NARROWEST: f32 = 56.0;
-const WIDEST_FIT: f32 = 280.0;
+const WIDEST_FIT: f32 = 360.0;
 
 /// Says in colour, icon and words what state a row is in.
 pub type Sign = (Tint, Icon, &'static str);

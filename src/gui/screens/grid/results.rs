@@ -20,6 +20,8 @@ pub type Remark = fn(&Palette) -> Sign;
 #[derive(Default)]
 pub struct Results {
     pub table: Arc<DataTable>,
+    /// The same rows with more columns, to copy and save in place of those shown.
+    pub in_full: Option<Arc<DataTable>>,
     /// One for each row, or none at all.
     pub remarks: Vec<Remark>,
     /// Likewise: the columns in doubt, by position.
@@ -33,6 +35,10 @@ impl From<DataTable> for Results {
 }
 
 impl Results {
+    fn to_hand_on(&self) -> Arc<DataTable> {
+        self.in_full.as_ref().unwrap_or(&self.table).clone()
+    }
+
     pub fn document(&self, row: usize) -> Option<DocumentId> {
         let column = self.table.headings.iter().position(|heading| heading.name == "document_id")?;
         self.table.rows.get(row)?[column].as_ref()?.parse().ok().map(DocumentId)
@@ -91,7 +97,7 @@ impl ResultsGrid {
     /// Save and Copy, for a row laid out from the right.
     pub fn buttons(&mut self, ui: &mut Ui, shell: &Shell, results: &Results) {
         if Button::new("Save as…").icon(Icon::Download).clicked(ui) {
-            self.saving = Some(FileDialog::save_table(ui.ctx(), results.table.clone()));
+            self.saving = Some(FileDialog::save_table(ui.ctx(), results.to_hand_on()));
         }
         if Button::new("Copy").icon(Icon::Copy).clicked(ui) {
             self.copy(shell, results);
@@ -100,7 +106,7 @@ impl ResultsGrid {
 
     /// The selected rows, or else all.
     fn copy(&mut self, shell: &Shell, results: &Results) {
-        let (table, selection) = (results.table.clone(), self.grid.selection.clone());
+        let (table, selection) = (results.to_hand_on(), self.grid.selection.clone());
         self.clipboard.copy(shell, move |_| {
             let rows = table.rows.iter().enumerate().filter(|(row, _)| selection.is_empty() || selection.contains(row));
             let rows = rows.map(|(_, values)| values.clone()).collect();

@@ -59,7 +59,9 @@ impl AddDialog {
     }
 
     fn form(&mut self, ui: &mut Ui) -> Option<Answer> {
-        forms::row(ui, "CSV or Excel file", |ui| ui.vertical(|ui| self.file.show(ui, "Table file", PathKind::File)));
+        let entered = forms::row(ui, "CSV or Excel file", |ui| {
+            forms::path_entered(ui, "Table file", &mut self.file, PathKind::File)
+        });
         let name = self.name();
         let input = forms::text_row(ui, "Name", if name.is_empty() { "Such as ledger" } else { &name }, &mut self.name);
         let Conventions { decimal_comma, day_first } = &mut self.conventions;
@@ -78,6 +80,6 @@ impl AddDialog {
         }
         self.error.as_ref().inspect(|error| widgets::error_notice(ui, error));
         let confirm = Button::new("Add").primary().enabled(self.file.path().is_some() && !self.task.is_running());
-        widgets::dialog_buttons(ui, confirm).or(widgets::entered(&input).then_some(Answer::Confirm))
+        widgets::dialog_buttons(ui, confirm).or((entered || widgets::entered(&input)).then_some(Answer::Confirm))
     }
 }

@@ -11,12 +11,26 @@ use crate::gui::screens::{forms, frames};
 use crate::gui::shell::Shell;
 use crate::gui::widgets::{self, Button};
 use crate::gui::wording;
-use crate::model::Class;
-use crate::model::audit::{LedgerColumns, LedgerMatch, LedgerOutcome, ReferenceTable};
+use crate::model::audit::{
+    DataRow, DataTable, Heading, LedgerColumns, LedgerMatch, LedgerOutcome, Posting, ReferenceTable,
+};
 use crate::model::review::Filter;
+use crate::model::{Class, FieldKind};
 
 /// The matches of every outcome, then those of each, in the order of `LedgerOutcome::ALL`.
 type Lists = Vec<(Option<LedgerOutcome>, Results)>;
+
+const SHOWN: [(&str, FieldKind); 9] = [
+    ("vendor", FieldKind::Text),
+    ("number", FieldKind::Id),
+    ("date", FieldKind::Date),
+    ("ledger", FieldKind::Money),
+    ("document", FieldKind::Money),
+    ("currency", FieldKind::Currency),
+    ("outcome", FieldKind::Paragraph),
+    ("ledger_row", FieldKind::Number),
+    ("document_id", FieldKind::Number),
+];
 
 pub struct Matching {
     columns: LedgerColumns,
@@ -35,15 +49,35 @@ fn remark(outcome: LedgerOutcome) -> Remark {
     }
 }
 
+/// Both sides in one row that fits the screen; the difference says where they disagree.
+fn shown(found: &LedgerMatch) -> DataRow {
+    let (booked, printed) = (found.row.as_ref().map(|row| &row.1), found.document.as_ref().map(|document| &document.1));
+    let either =
+        |fact: fn(&Posting) -> &Option<String>| printed.into_iter().chain(booked).find_map(|side| fact(side).clone());
+    let amount = |side: Option<&Posting>| Some(side?.amount?.to_string());
+    vec![
+        either(|side| &side.party),
+        either(|side| &side.number),
+        either(|side| &side.date),
+        amount(booked),
+        amount(printed),
+        either(|side| &side.currency),
+        forms::filled(&found.difference).or(Some(found.outcome.title().to_owned())),
+        found.row.as_ref().map(|row| row.0.to_string()),
+        found.document.as_ref().map(|document| document.0.to_string()),
+    ]
+}
+
 fn lists(matches: &[LedgerMatch]) -> Lists {
     let list = |outcome: Option<LedgerOutcome>| {
         let matches = matches.iter().filter(|found| outcome.is_none_or(|outcome| found.outcome == outcome));
         let remarks = matches.clone().map(|found| remark(found.outcome)).collect();
-        let mut table = LedgerMatch::table(matches);
-        // What differs is read first, so it stands beside the outcome.
-        table.headings[1..].rotate_right(1);
-        table.rows.iter_mut().for_each(|row| row[1..].rotate_right(1));
-        (outcome, Results { table: Arc::new(table), remarks, ..Results::default() })
+        let table = DataTable {
+            name: String::new(),
+            headings: Heading::list(&SHOWN),
+            rows: matches.clone().map(shown).collect(),
+        };
+        (outcome, Results { in_full: Some(Arc::new(LedgerMatch::table(matches))), remarks, ..table.into() })
     };
     [None].into_iter().chain(LedgerOutcome::ALL.map(Some)).map(list).collect()
 }

@@ -1,4 +1,4 @@
-//! Draws the spend: a bar for each month, stacked by vendor, beside the vendors' sums.
+//! Draws the spend: bars by month and vendor, beside the vendors' sums.
 
 use egui::{Align, Align2, Color32, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use rust_decimal::Decimal;
@@ -11,6 +11,8 @@ use crate::gui::widgets;
 use crate::workspace::shown_amount;
 
 const HEIGHT: f32 = 238.0;
+/// Up to so many months, each vendor has a bar of its own.
+const MOST_SIDE_BY_SIDE: usize = 3;
 const AXIS_WIDTH: f32 = 44.0;
 /// They differ in lightness too, and read on both themes.
 const COLOURS: [Color32; MOST_VENDORS + 1] = [
@@ -97,8 +99,13 @@ fn bars(ui: &Ui, rect: Rect, spending: &Spending, pointed: Option<usize>) {
     let (palette, painter) = (theme::palette(ui), ui.painter());
     let amounts =
         |period: usize| spending.series.iter().map(move |series| series.amounts[period].to_f32().unwrap_or_default());
+    let is_stacked = spending.periods.len() > MOST_SIDE_BY_SIDE;
     let stacks = |side: fn(f32, f32) -> f32| {
-        (0..spending.periods.len()).map(|period| amounts(period).map(|amount| side(amount, 0.0)).sum()).fold(0.0, side)
+        let reach = |period| {
+            let parts = amounts(period).map(|amount| side(amount, 0.0));
+            if is_stacked { parts.sum() } else { parts.fold(0.0, side) }
+        };
+        (0..spending.periods.len()).map(reach).fold(0.0, side)
     };
     let (highest, lowest) = (stacks(f32::max), stacks(f32::min));
     let step = round_step((highest - lowest).max(4.0) / 4.0);
@@ -118,7 +125,9 @@ fn bars(ui: &Ui, rect: Rect, spending: &Spending, pointed: Option<usize>) {
     }
 
     let slot = plot.width() / spending.periods.len() as f32;
-    let half = (slot * 0.32).min(32.0).round();
+    let abreast = if is_stacked { 1 } else { spending.series.len() } as f32;
+    let pitch = (slot * 0.8 / abreast).min(84.0);
+    let half = (pitch * 0.4).round();
     let labelled_every = (58.0 / slot).ceil().max(1.0) as usize;
     for (period, name) in spending.periods.iter().enumerate() {
         let middle = (plot.left() + (period as f32 + 0.5) * slot).round();
@@ -129,8 +138,9 @@ fn bars(ui: &Ui, rect: Rect, spending: &Spending, pointed: Option<usize>) {
         let mut ends = [0.0, 0.0];
         for (rank, amount) in amounts(period).enumerate().filter(|&(_, amount)| amount != 0.0) {
             let (series, end) = (&spending.series[rank], &mut ends[usize::from(amount < 0.0)]);
-            let bar = Rect::from_two_pos(pos2(middle - half, y(*end)), pos2(middle + half, y(*end + amount)));
-            *end += amount;
+            let x = if is_stacked { middle } else { (middle + (rank as f32 + 0.5 - abreast / 2.0) * pitch).round() };
+            let bar = Rect::from_two_pos(pos2(x - half, y(*end)), pos2(x + half, y(*end + amount)));
+            *end += if is_stacked { amount } else { 0.0 };
             let strength = if pointed.is_none_or(|pointed| pointed == rank) { 1.0 } else { 0.2 };
             let drawn = bar.with_min_y((bar.top() + 1.0).min(bar.bottom() - 1.0));
             painter.rect_filled(drawn, 2, colour(rank, series).gamma_multiply(strength));

@@ -17,7 +17,7 @@ use crate::gui::theme::{self, BODY, CARD_RADIUS, GAP, PADDING};
 use crate::gui::widgets::{self, Button};
 use crate::gui::wording;
 use crate::model::audit::ChangedExport;
-use crate::model::review::{BatchId, Overview, Status};
+use crate::model::review::{BatchId, Overview, Status, StatusCounts};
 use crate::workspace::export::view::TableKind;
 
 const LISTED_AT_ONCE: usize = 8;
@@ -65,9 +65,7 @@ impl OverviewScreen {
             if let Some(party) = chart::card(ui, spending, &mut self.currency) {
                 link = Some(Link::Table(Choice { party, ..Choice::of(TableKind::Payables) }));
             }
-            if let Some(class) = sums::card(ui, shell, overview) {
-                link = Some(Link::Table(Choice::of(TableKind::Documents(class))));
-            }
+
             let about = "These files are in no table and no sum.";
             list(ui, ["Could not be read", about], &overview.failed, failed, |ui, row| {
                 let (name, cause) =
@@ -82,6 +80,9 @@ impl OverviewScreen {
                     shell.go(Route::Document(changed.document, Spot::FirstDoubt));
                 }
             });
+            if let Some(class) = sums::card(ui, shell, overview) {
+                link = Some(Link::Table(Choice::of(TableKind::Documents(class))));
+            }
             let about = "Copies of files that are in the store, and files that are not documents.";
             list(ui, ["Passed over", about], &overview.passed_over, passed_over, |ui, file| {
                 let opens = cause_row(ui, &file.path, &wording::sentence(&file.cause), file.same_as.is_some());
@@ -130,7 +131,7 @@ fn tiles(ui: &mut Ui, shell: &mut Shell, overview: &Overview) -> Option<Link> {
     link
 }
 
-fn tile(ui: &mut Ui, status: Status, counts: crate::model::review::StatusCounts, width: f32) -> bool {
+fn tile(ui: &mut Ui, status: Status, counts: StatusCounts, width: f32) -> bool {
     let (palette, count) = (theme::palette(ui), counts.of(status));
     let (tint, icon, label) = widgets::status_look(palette, status);
     let (rect, response) =

@@ -165,6 +165,10 @@ fn fill_form(
         let warning = format!("A changed value withdraws an approval, and {approved} of these have one.");
         widgets::notice(ui, theme::palette(ui).doubt, Icon::Info, &warning, |_| ());
     }
-    let confirm = Button::new(if is_empty { "Empty the field" } else { "Fill" }).primary().enabled(refusal.is_none());
+    let confirm = if is_empty {
+        Button::new("Empty the field")
+    } else {
+        Button::new("Fill").primary().enabled(refusal.is_none())
+    };
     widgets::dialog_buttons(ui, confirm).or((entered && refusal.is_none() && !is_empty).then_some(Answer::Confirm))
 }

@@ -7,7 +7,7 @@ use crate::gui::screens::forms;
 use crate::gui::shell::Shell;
 use crate::gui::widgets::{self, Button};
 use crate::model::review::{Filter, Status};
-use crate::model::{FieldKind, FieldSpec};
+use crate::model::{Class, FieldKind, FieldSpec};
 use crate::workspace::{self, export::view::TableKind};
 
 const STATUSES: [(&[Status], bool, &str); 7] = [
@@ -66,8 +66,8 @@ impl Choice {
         *self = Self { kind: self.kind.take(), ..Self::default() };
     }
 
-    /// Gives the reason why a date is not used.
-    pub(super) fn controls(&mut self, ui: &mut Ui) -> Option<String> {
+    /// Leaves out those for a field that `class` lacks. Gives the reason why a date is not used.
+    pub(super) fn controls(&mut self, ui: &mut Ui, class: Option<&Class>) -> Option<String> {
         let mut status = (self.statuses.clone(), self.flagged);
         widgets::select(
             ui,
@@ -76,9 +76,17 @@ impl Choice {
             STATUSES.map(|(statuses, flagged, label)| ((statuses.to_vec(), flagged), label)),
         );
         (self.statuses, self.flagged) = status;
-        widgets::search_input(ui, "Vendor", &mut self.party, 170.0);
+        if class.is_none_or(|class| class.party_field().is_some()) {
+            widgets::search_input(ui, "Vendor", &mut self.party, 170.0);
+        } else {
+            self.party.clear();
+        }
         let mut refusal = None;
         for (name, text) in [("From date", &mut self.from), ("To date", &mut self.to)] {
+            if class.is_some_and(|class| class.date_field().is_none()) {
+                text.clear();
+                continue;
+            }
             let is_typing = widgets::text_input(ui, name, name, text, 104.0).has_focus();
             refusal = refusal
                 .or(date(text).err().filter(|_| !is_typing).map(|cause| format!("{name} is not used: {cause}.")));

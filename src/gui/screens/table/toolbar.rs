@@ -28,8 +28,11 @@ impl TableScreen {
                 });
             });
             let refusal = ui.horizontal_wrapped(|ui| {
-                self.rows_tabs(ui, shell);
-                let refusal = self.choice.controls(ui);
+                let classes = shell.classes();
+                let name = self.choice.kind.as_ref().and_then(TableKind::class);
+                let class = classes.iter().find(|class| name == Some(&class.name));
+                class.filter(|class| !class.columns.is_empty()).inspect(|class| self.rows_tabs(ui, &class.name));
+                let refusal = self.choice.controls(ui, class);
                 self.grouping(ui);
                 link = self.near_suppliers(ui, shell);
                 refusal
@@ -67,13 +70,11 @@ impl TableScreen {
         }
     }
 
-    fn rows_tabs(&mut self, ui: &mut Ui, shell: &Shell) {
+    fn rows_tabs(&mut self, ui: &mut Ui, class: &str) {
         let Some(mut kind) = self.choice.kind.clone() else { return };
-        let classes = shell.classes();
-        let class = classes.iter().find(|class| kind.class() == Some(&class.name) && !class.columns.is_empty());
-        let Some(Class { name, .. }) = class else { return };
+
         let options =
-            [(TableKind::Documents(name.clone()), "Documents"), (TableKind::Lines(name.clone()), "Line items")];
+            [(TableKind::Documents(class.to_owned()), "Documents"), (TableKind::Lines(class.to_owned()), "Line items")];
         if widgets::select(ui, "Rows", &mut kind, options) {
             self.turn_to(kind);
         }
