@@ -179,14 +179,23 @@ fn told(event: &Event) -> String {
     [start].into_iter().chain(changes.map(changed)).chain(event.reason.clone()).collect::<Vec<_>>().join("; ")
 }
 
-fn crop(picture: &PagePicture, rect: Rect, printed: &str) -> Result<String> {
-    const MARGIN_POINTS: f32 = 4.0;
+/// What stands left of and above the value is shown paler, since that is where its label is.
+fn crop(picture: &PagePicture, value: Rect, printed: &str) -> Result<String> {
+    const LEAST_WIDTH_POINTS: f32 = 230.0;
     const CSS_PIXELS_PER_POINT: f32 = 1.5;
-    let rect = rect.grown(MARGIN_POINTS);
+    let value = value.grown(2.0);
+    let area =
+        Rect { left: value.left.min(value.right - LEAST_WIDTH_POINTS), top: value.top - 12.0, ..value }.grown(2.0);
     let [left, top, right, bottom] =
-        [rect.left, rect.top, rect.right, rect.bottom].map(|edge| (edge * picture.pixels_per_point) as u32);
-    let crop = imageops::crop_imm(&picture.pixels, left, top, right.saturating_sub(left), bottom.saturating_sub(top))
-        .to_image();
+        [area.left, area.top, area.right, area.bottom].map(|edge| (edge * picture.pixels_per_point) as u32);
+    let mut crop =
+        imageops::crop_imm(&picture.pixels, left, top, right.saturating_sub(left), bottom.saturating_sub(top))
+            .to_image();
+    for (x, y, pixel) in crop.enumerate_pixels_mut() {
+        if !value.contains((left + x) as f32 / picture.pixels_per_point, (top + y) as f32 / picture.pixels_per_point) {
+            pixel[0] = 128 + pixel[0] / 2;
+        }
+    }
     if crop.is_empty() {
         return Ok(escaped(printed));
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
 
@@ -99,7 +99,9 @@ impl<'a> Tables<'a> {
         let spelt = Spelt::new(row);
         let class = self.classes.iter().find(|class| class.name == row.class);
         let subfolder = destination.subfolder();
-        if let Some((class, _)) = class.zip(subfolder) {
+        if subfolder.is_some() {
+            let gone = || format!("document {} is of the class {}, which is gone; give it another", row.id, row.class);
+            let class = class.with_context(gone)?;
             let joined = if class.party_field().is_some() { self.supplier_headings.len() } else { 0 };
             let table = self.table(destination, class.name.clone(), |tables| {
                 let mut headings = [class.headings(), tables.supplier_headings[..joined].to_vec()].concat();
@@ -115,7 +117,7 @@ impl<'a> Tables<'a> {
         if destination != Destination::ExportedBefore {
             self.tally(row, class, destination, lines.len());
         }
-        let file = class.and(subfolder).map(|subfolder| file_name(self.writer.format(), subfolder, &row.class));
+        let file = subfolder.map(|subfolder| file_name(self.writer.format(), subfolder, &row.class));
         let values = [
             spelt.id(),
             Some(&*row.source.path),

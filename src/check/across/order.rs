@@ -60,7 +60,7 @@ impl Order {
         let mut faults = Vec::new();
         if !is_from_vendor(order, invoice) {
             let message =
-                format!("The vendor is {}, but {name} went to {}.", text(&invoice.vendor), text(&order.vendor));
+                format!("The vendor is “{}”, but {name} went to “{}”.", text(&invoice.vendor), text(&order.vendor));
             faults.push(("vendor_name".to_owned(), message));
         }
         if both_differ(order.currency.as_ref(), invoice.currency.as_ref()) {

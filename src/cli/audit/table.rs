@@ -6,8 +6,10 @@ use anyhow::Result;
 
 use super::print;
 use super::scope::{Output, Scope};
-use crate::model::Conventions;
-use crate::model::audit::{LedgerColumns, LedgerMatch, LedgerOutcome, NearSupplier, ReferenceTable, SupplierColumns};
+use crate::model::audit::{
+    Heading, LedgerColumns, LedgerMatch, LedgerOutcome, NearSupplier, ReferenceTable, SupplierColumns,
+};
+use crate::model::{Conventions, FieldKind};
 use crate::workspace::Workspace;
 
 #[derive(clap::Subcommand)]
@@ -133,7 +135,12 @@ pub fn run(command: Command, workspace: &Workspace) -> Result<()> {
 }
 
 fn description(table: &ReferenceTable) -> Vec<String> {
-    let columns: Vec<_> = table.headings.iter().map(|heading| heading.name.as_str()).collect();
+    let column = |Heading { name, kind }: &Heading| match kind {
+        FieldKind::Date => format!("{name} (dates)"),
+        FieldKind::Money | FieldKind::Number => format!("{name} (numbers)"),
+        _ => name.clone(),
+    };
+    let columns: Vec<_> = table.headings.iter().map(column).collect();
     let mut lines = vec![format!("{}: {} rows from {}", table.name, table.rows, table.source)];
     lines.push(format!("  columns: {}", columns.join(", ")));
     let list = |columns: &[&Option<String>]| columns.iter().copied().flatten().cloned().collect::<Vec<_>>().join(", ");

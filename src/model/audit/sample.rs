@@ -100,7 +100,8 @@ impl Sample {
         state("population", &self.scope);
         state("population_documents", &self.population);
         for (currency, total) in &self.population_totals {
-            state(format!("population_total {currency}").trim_end(), total);
+            let currency = if currency.is_empty() { "without currency" } else { currency };
+            state(&format!("population_total {currency}"), total);
         }
         state("documents_drawn", &self.items.len());
         state("documents_tested", &self.tested());

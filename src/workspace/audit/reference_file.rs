@@ -30,18 +30,12 @@ pub(super) fn chosen_sheet<'a>(sheets: &'a [Sheet], asked: Option<&str>, table: 
 pub(super) fn typed_rows(sheet: &Sheet, told: Conventions) -> Result<TypedRows> {
     let cells = &sheet.rows;
     let header = header_row(cells).context("it has no row of headings")?;
-    let mut headings = headings_of(&cells[header]);
+    let headings = headings_of(&cells[header]);
     let below = sheet.row_numbers.iter().copied().zip(cells).skip(header + 1);
-    let mut body: Vec<(usize, &Vec<String>)> =
-        below.filter(|(_, row)| filled(row).next().is_some() && *row != &cells[header]).collect();
-    while body.pop_if(|(_, row)| is_footer(row, &cells[header])).is_some() {}
-    headings.resize(
-        body.iter().map(|(_, row)| row.len()).fold(headings.len(), usize::max),
-        Heading::new("", FieldKind::Text),
-    );
-    let column = |index: usize| {
-        body.iter().map(|(number, row)| (*number, row.get(index).map_or("", |cell| cell.trim()))).collect::<Vec<_>>()
-    };
+    let is_data =
+        |row: &[String]| filled(row).next().is_some() && row != cells[header] && !is_sum_row(row, &cells[header]);
+    let body: Vec<_> = below.filter(|(_, row)| is_data(row)).collect();
+    let column = |index: usize| body.iter().map(|(number, row)| (*number, row[index].trim())).collect::<Vec<_>>();
 
     let (ledger, suppliers) = (columns::ledger(&headings), columns::suppliers(&headings));
     let mut kept = (Vec::new(), Vec::new());
@@ -84,11 +78,13 @@ pub(super) fn typed_column(
     conventions: Conventions,
 ) -> Result<Vec<Option<String>>> {
     let typed = |&(number, text): &(usize, &str)| {
-        let is_dash = kind != FieldKind::Text && ["-", "–", "—"].contains(&text);
-        parse::typed(kind, if is_dash { "" } else { text }, conventions).map_err(|refusal| {
-            let hint = if kind == FieldKind::Date { ", or say whether the day or the month comes first" } else { "" };
-            anyhow!("row {number}: {refusal}{hint}")
-        })
+        parse::typed(kind, if kind != FieldKind::Text && is_blank(text) { "" } else { text }, conventions).map_err(
+            |refusal| {
+                let hint =
+                    if kind == FieldKind::Date { ", or say whether the day or the month comes first" } else { "" };
+                anyhow!("row {number}: {refusal}{hint}")
+            },
+        )
     };
     cells.iter().map(typed).collect()
 }
@@ -119,19 +115,29 @@ fn headings_of(row: &[String]) -> Vec<Heading> {
     row.iter().map(name).collect()
 }
 
-/// A row of sums at the end. A supplier called Total has other words in its row.
-fn is_footer(row: &[String], header: &[String]) -> bool {
-    const SUMS: [&str; 9] =
-        ["total", "totals", "grandtotal", "sum", "summe", "gesamt", "totale", "totaal", "closingbalance"];
+/// A row of sums. A supplier called Total has other words or a date in its row, or fills it.
+fn is_sum_row(row: &[String], header: &[String]) -> bool {
+    const SUMS: &str = "total totals subtotal grandtotal sum summe zwischensumme gesamt totale totaal saldo balance \
+                        openingbalance closingbalance";
     let mut words = filled(row).filter(|cell| cell.contains(char::is_alphabetic));
-    let only_a_sum =
-        words.next().is_some_and(|word| SUMS.contains(&parse::key(word).as_str())) && words.all(|word| word.len() <= 3);
-    only_a_sum && filled(row).count() < filled(header).count().max(3)
+    words.next().map(parse::key).is_some_and(|word| SUMS.split(' ').any(|sum| sum == word))
+        && words.all(|word| word.len() <= 3)
+        && filled(row).count() < filled(header).count().max(3)
+        && !filled(row).any(is_date)
+}
+
+fn is_date(text: &str) -> bool {
+    parse::typed(FieldKind::Date, text, Conventions { day_first: Some(true), decimal_comma: None }).is_ok()
+}
+
+/// What people put into a cell that has no value.
+fn is_blank(text: &str) -> bool {
+    ["", "-", "–", "—", "n/a", "#n/a", "null"].iter().any(|blank| blank.eq_ignore_ascii_case(text))
 }
 
 /// Identifiers keep their leading zeros and all their digits, so they stay text.
 fn likely_kind(cells: &[(usize, &str)]) -> Option<FieldKind> {
-    let texts = || cells.iter().map(|cell| cell.1).filter(|text| !text.is_empty());
+    let texts = || cells.iter().map(|cell| cell.1).filter(|text| !is_blank(text));
     let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
     let is_identifier = |text: &str| {
         text.starts_with('+') || is_digits(text) && (text.len() > 11 || text.len() > 1 && text.starts_with('0'))
@@ -143,7 +149,7 @@ fn likely_kind(cells: &[(usize, &str)]) -> Option<FieldKind> {
         Some(FieldKind::Number)
     } else if texts().any(|text| text.len() > 24) {
         None
-    } else if parse::typed(FieldKind::Date, first, Conventions { day_first: Some(true), decimal_comma: None }).is_ok() {
+    } else if is_date(first) {
         Some(FieldKind::Date)
     } else {
         Some(FieldKind::Money)

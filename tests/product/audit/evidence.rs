@@ -63,5 +63,5 @@ fn an_evidence_pack_proves_each_value_and_keeps_text_as_text() {
     let data = total.split_once("base64,").unwrap().1.split_once('"').unwrap().0;
     let crop =
         image::load_from_memory(&base64::engine::general_purpose::STANDARD.decode(data).unwrap()).unwrap().into_luma8();
-    assert!(crop.width() < 200 && crop.pixels().filter(|pixel| pixel[0] < 128).count() > 50, "the crop shows ink");
+    assert!(crop.height() < 80 && crop.pixels().filter(|pixel| pixel[0] < 128).count() > 50, "the crop shows ink");
 }
