@@ -68,9 +68,8 @@ pub(super) fn update(db: &Db, id: DocumentId, old: Option<Particulars>, new: Opt
                 affected.extend(db.keyed(&key, ANY)?);
             }
         }
-        if let Some(order) =
-            keys::order(version).filter(|_| version.class == Class::PURCHASE_ORDER || before.billed != after.billed)
-        {
+        let is_the_order = [before.order, after.order].contains(&Some(id));
+        if let Some(order) = keys::order(version).filter(|_| is_the_order || before.billed != after.billed) {
             affected.extend(db.keyed(&order.billed, ANY)?);
         }
     }
@@ -81,16 +80,19 @@ pub(super) fn update(db: &Db, id: DocumentId, old: Option<Particulars>, new: Opt
 struct Surroundings {
     last_approved: Option<Particulars>,
     first_seen: Option<Particulars>,
+    order: Option<DocumentId>,
     billed: Option<Billed>,
 }
 
 impl Surroundings {
     fn of(db: &Db, document: &Particulars) -> Result<Self> {
-        let billed = order_for(db, document)?.map(|order| billed(db, &order)).transpose()?;
-        if !bank::has_account(document) {
-            return Ok(Self { last_approved: None, first_seen: None, billed });
-        }
-        Ok(Self { last_approved: last_approved(db, document, None)?, first_seen: first_seen(db, document)?, billed })
+        let order = order_for(db, document)?;
+        let (last_approved, first_seen) = match bank::has_account(document) {
+            true => (last_approved(db, document, None)?, first_seen(db, document)?),
+            false => (None, None),
+        };
+        let billed = order.as_ref().map(|order| billed(db, order)).transpose()?;
+        Ok(Self { last_approved, first_seen, order: order.map(|order| order.particulars.id), billed })
     }
 
     fn account_differs(&self, other: &Self) -> bool {

@@ -48,6 +48,10 @@ pub(super) fn record_changed(db: &Db, id: DocumentId, record: &Record, class: &C
         None => Some(db.history_head()?.0),
     };
     let mut new = Particulars { scanned: db.is_scanned(id)?, rejected: status == Status::Rejected, approval, ..values };
+    // A doubtful tax id is most often the buyer's, which would make one vendor of all its suppliers.
+    if !looked_at && record.fields.get("vendor_tax_id").is_some_and(|field| field.needs_review) {
+        new.tax_id = None;
+    }
     if let Some(credited) = record.value("original_invoice_number").filter(|_| new.po_number.is_none()) {
         new.po_number = checks::order_of_invoice(db, &new, credited)?;
     }

@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 use vouch::check::across::{duplicate, particulars};
 use vouch::model::FindingCode::{self, BankDetailsChanged, Duplicate, PoMismatch};
 use vouch::model::audit::Particulars;
-use vouch::model::review::Status;
+use vouch::model::review::{Edit, Status, Target};
 use vouch::model::{DocumentId, Finding};
 
 use super::{OTHER_IBAN, from_other_vendor, invoice, titled, with_detail, with_lines};
@@ -36,11 +36,6 @@ fn duplicates_link_to_the_earliest_and_look_alikes_pass() {
             Invoice { vendor: "HARBOUR PAPER LIMITED".into(), ..invoice("inv/42", 20) },
             true,
         ),
-        (
-            "another name, the same tax id",
-            Invoice { vendor: "Harbour Group plc".into(), ..invoice("INV-0042", 21) },
-            true,
-        ),
         ("the same date and total", invoice("INV-0077", 14), true),
         ("next month's bill", Invoice { date: "14 April 2025".into(), ..invoice("INV-0043", 1) }, false),
         ("another bill that day", with_lines(&[("Pens", 3, 500)], invoice("INV-0044", 14)), false),
@@ -54,6 +49,17 @@ fn duplicates_link_to_the_earliest_and_look_alikes_pass() {
         assert!(!caught || sandbox.status(id) == Status::NeedsReview, "{case}");
     }
     assert_eq!(sandbox.links(first, Duplicate), []);
+}
+
+#[test]
+fn a_settled_tax_id_shows_the_same_vendor_under_another_name() {
+    let sandbox = Sandbox::new();
+    let ids = [invoice("A-1", 1), Invoice { vendor: "Quayside Group plc".into(), ..invoice("A-1", 2) }]
+        .map(|it| sandbox.add(it));
+    for id in ids {
+        sandbox.workspace().edit(id, &[Edit::Confirm(Target::named("vendor_tax_id"))]).unwrap();
+    }
+    assert_eq!(sandbox.links(ids[1], Duplicate), [Some(ids[0])]);
 }
 
 #[test]
@@ -193,4 +199,23 @@ fn all_invoices_on_an_order_count_together_within_the_tolerance() {
     let credit = sandbox.add(titled("Credit Note", with_lines(&[("Toner", 1, 5_000)], invoice("C-1", 9))));
     sandbox.correct(credit, &[("original_invoice_number", "A-3")]);
     assert_eq!([first, second].map(is_over), [false; 2]);
+}
+
+#[test]
+fn the_sample_batch_shows_each_check_and_no_false_alarm() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["import", concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/batch")]);
+    let sql = "SELECT DISTINCT code, source_file FROM findings JOIN documents USING (document_id) ORDER BY 1, 2";
+    let found = sandbox.ok(&["query", sql, "--json"]).json();
+    let text = |row: &serde_json::Value, name: &str| {
+        row[name].as_str().unwrap().rsplit(['/', '\\']).next().unwrap().to_owned()
+    };
+    let found: Vec<_> =
+        found.iter().map(|row| format!("{}: {}", text(row, "code"), text(row, "source_file"))).collect();
+    let expected = [
+        "bank_details_changed: Foxhollow invoice 1061.pdf",
+        "duplicate: Severnlight electricity resent.pdf",
+        "po_mismatch: Altamar invoice AG-20931.pdf",
+    ];
+    assert_eq!(found, expected);
 }
