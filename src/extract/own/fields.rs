@@ -238,7 +238,12 @@ impl Form<'_> {
             if !carries_on || self.is_label(at) {
                 break;
             }
-            lines.push(vec![text.whole(at)]);
+            let Some(line) = self.rest(at, 0, false) else { break };
+            let ends_early = line.bytes.end < lower.text.len();
+            lines.push(vec![line]);
+            if ends_early {
+                break;
+            }
             last = at;
         }
         lines
