@@ -11,8 +11,7 @@ use directories::ProjectDirs;
 mod system;
 
 pub use system::{
-    exit_at_once, has_display, is_network_share, number_marks, prepare_worker, release_console, resident_bytes,
-    restrain_worker,
+    exit_at_once, is_network_share, number_marks, prepare_worker, release_console, resident_bytes, restrain_worker,
 };
 
 /// What the user set for numbers and lists, where the system lets that differ from the region's custom.

@@ -36,11 +36,6 @@ pub fn number_marks() -> Option<NumberMarks> {
     None
 }
 
-/// Whether a window can be opened.
-pub fn has_display() -> bool {
-    cfg!(target_os = "macos") || ["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(|name| variable(name).is_some())
-}
-
 /// Closes the console that Windows opens for a program started by a double click.
 pub fn release_console() {}
 

@@ -60,11 +60,6 @@ pub fn number_marks() -> Option<NumberMarks> {
     Some(NumberMarks { decimal_mark: mark(LOCALE_SDECIMAL)?, list_separator: mark(LOCALE_SLIST)? })
 }
 
-/// Whether a window can be opened.
-pub fn has_display() -> bool {
-    true
-}
-
 /// Closes the console that Windows opens for a program started by a double click.
 pub fn release_console() {
     let mut processes = [0; 2];

@@ -42,6 +42,11 @@ pub fn with<T>(folder: &Path, work: impl FnOnce(&mut Engine) -> ort::Result<T>) 
     work(engine).map_err(|error| unusable(folder, &error))
 }
 
+/// Gives back the memory that the networks hold. The next page loads them again.
+pub fn unload() {
+    LOADED.lock().unwrap_or_else(PoisonError::into_inner).engine = None;
+}
+
 /// Whether the models in `folder` load and fit together.
 pub fn check(folder: &Path) -> Result<bool, ReadError> {
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);

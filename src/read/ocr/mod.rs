@@ -11,7 +11,7 @@ use std::path::Path;
 
 use detect::{Strip, detect, weighted_median};
 use engine::Engine;
-pub use engine::{NO_TELEMETRY, check};
+pub use engine::{NO_TELEMETRY, check, unload};
 use recognise::{certainty, recognise};
 
 use super::affine::Affine;
@@ -29,6 +29,8 @@ const GOOD_PRINT: f32 = 17.0;
 const STEEP_TILT: f32 = 4.0;
 /// A line read with less certainty is left out.
 const LEGIBLE: f32 = 0.5;
+/// The clerk is told if more than this share of a page's lines is left out.
+const MUCH_ILLEGIBLE: f32 = 0.2;
 
 /// A picture of a page of `size` points.
 pub struct Scan {
@@ -70,7 +72,7 @@ pub fn read_page(scan: &Scan, page: &mut Page, options: &Options) -> Result<(), 
         page.words.iter_mut().for_each(|word| word.rect = moved.level_rect(word.rect));
         let lines = read_lines(engine, scan, found.strips, turning, &page.words)?;
         page.words.extend(lines.words);
-        if lines.illegible_share > 0.2 || page.words.is_empty() && lines.illegible_share > 0.0 {
+        if lines.illegible_share > MUCH_ILLEGIBLE {
             let message = format!("Part of page {} is too faint, or is handwriting, and was not read.", page.number);
             page.findings.push(Finding::new(FindingCode::UnreadPage, &[], message));
         }
@@ -90,7 +92,10 @@ pub fn read_logo(scan: &Scan, known: &[Word], models: &Path) -> Result<Vec<Word>
         let size = (scan.size.0 + 2.0 * MARGIN, scan.size.1 + 2.0 * MARGIN);
         let scale = (120_000.0 / (size.0 * size.1)).sqrt().min(2.5);
         let strips = detect(engine, scan, Affine::shift(-MARGIN, -MARGIN), size, scale)?.strips;
-        Ok(read_lines(engine, scan, strips, Affine::shift(0.0, 0.0), known)?.words)
+        let mut words = read_lines(engine, scan, strips, Affine::shift(0.0, 0.0), known)?.words;
+        // An emblem is often taken for a letter or a digit.
+        words.retain(|word| word.text == "&" || word.text.chars().count() > 1);
+        Ok(words)
     })
 }
 
@@ -100,7 +105,7 @@ struct Lines {
     illegible_share: f32,
 }
 
-/// Reads the strips that are level after `turning` and are not under `known` words, from the top down.
+/// The words on the page after `turning`, other than those `known` already.
 fn read_lines(
     engine: &mut Engine,
     scan: &Scan,
@@ -108,26 +113,9 @@ fn read_lines(
     turning: Affine,
     known: &[Word],
 ) -> ort::Result<Lines> {
-    let mut level: Vec<(Strip, Affine, Rect)> = Vec::new();
-    for strip in strips {
-        let (along, across) = turning.direction(strip.angle.cos(), strip.angle.sin());
-        let strip = if along < 0.0 { strip.reversed() } else { strip };
-        let placement = strip.placement().then(turning);
-        let rect = placement.level_rect(Rect::new(0.0, 0.0, strip.length, strip.height));
-        let covered: f32 =
-            known.iter().filter(|word| rect.holds_centre_of(word.rect)).map(|word| word.rect.width()).sum();
-        if across.abs() < 0.3 && covered < strip.length / 2.0 {
-            level.push((strip, placement, rect));
-        }
-    }
-    level.sort_by(|a, b| a.2.centre_y().total_cmp(&b.2.centre_y()));
-    for row in level.chunk_by_mut(|a, b| b.2.centre_y() - a.2.centre_y() < 0.3 * a.2.height().min(b.2.height())) {
-        row.sort_by(|a, b| a.2.left.total_cmp(&b.2.left));
-    }
-
     let mut glyphs = Vec::new();
     let (mut illegible, mut whole) = (0.0, f32::EPSILON);
-    for (strip, placement, _) in level {
+    for Placed { strip, placement, .. } in in_reading_order(strips, turning, known) {
         let letters = recognise(engine, scan, strip)?;
         if strip.doubtful && !letters.iter().all(|letter| letter.character.is_ascii_digit() && letter.confidence > 0.9)
         {
@@ -149,4 +137,34 @@ fn read_lines(
     let mut words = words(&glyphs);
     words.retain(|word| !known.iter().any(|known| known.rect.holds_centre_of(word.rect)));
     Ok(Lines { words, illegible_share: illegible / whole })
+}
+
+/// A strip with the map from it to the upright page, and its box there.
+struct Placed {
+    strip: Strip,
+    placement: Affine,
+    rect: Rect,
+}
+
+/// The strips that are level after `turning` and are not under `known` words, row by row.
+fn in_reading_order(strips: Vec<Strip>, turning: Affine, known: &[Word]) -> Vec<Placed> {
+    let mut level = Vec::new();
+    for strip in strips {
+        let (along, across) = turning.direction(strip.angle.cos(), strip.angle.sin());
+        let strip = if along < 0.0 { strip.reversed() } else { strip };
+        let placement = strip.placement().then(turning);
+        let rect = placement.level_rect(Rect::new(0.0, 0.0, strip.length, strip.height));
+        let covered: f32 =
+            known.iter().filter(|word| rect.holds_centre_of(word.rect)).map(|word| word.rect.width()).sum();
+        if across.abs() < 0.3 && covered < strip.length / 2.0 {
+            level.push(Placed { strip, placement, rect });
+        }
+    }
+    level.sort_by(|a, b| a.rect.centre_y().total_cmp(&b.rect.centre_y()));
+    for row in
+        level.chunk_by_mut(|a, b| b.rect.centre_y() - a.rect.centre_y() < 0.3 * a.rect.height().min(b.rect.height()))
+    {
+        row.sort_by(|a, b| a.rect.left.total_cmp(&b.rect.left));
+    }
+    level
 }

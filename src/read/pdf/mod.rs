@@ -109,5 +109,10 @@ fn text_layer(sheet: &Sheet, number: u32) -> (Page, Legibility) {
     let drawing = Drawing::of(sheet, upright, bounds);
     let legibility = legibility::judge(&glyphs, &words, text.is_invisible(), &drawing);
     let Drawing { rules, pictures, .. } = drawing;
-    (Page { number, width, height, turn, words, rules, pictures, ..Page::default() }, legibility)
+    let mut page = Page { number, width, height, turn, words, rules, pictures, ..Page::default() };
+    if text.runs_two_ways(upright) {
+        let message = format!("Much of the text on page {number} runs another way than the rest, and was not read.");
+        page.findings.push(Finding::new(FindingCode::SkippedContent, &[], message));
+    }
+    (page, legibility)
 }

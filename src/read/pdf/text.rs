@@ -79,6 +79,12 @@ impl Text {
 
     /// The clockwise quarter turns after `display` that make most of the text run from left to right.
     pub fn quarters_to_upright(&self, display: Affine) -> u8 {
+        let counts = self.lengths_by_quarter(display);
+        (0..4).rev().max_by_key(|&quarters| counts[usize::from(quarters)]).unwrap_or(0)
+    }
+
+    /// For each number of clockwise quarter turns after `display`, how many characters it makes level.
+    fn lengths_by_quarter(&self, display: Affine) -> [usize; 4] {
         let mut counts = [0; 4];
         for run in &self.runs {
             let (x, y) = display.direction(run.direction.0, run.direction.1);
@@ -87,7 +93,13 @@ impl Text {
                 counts[quarters] += run.characters.len();
             }
         }
-        (0..4).rev().max_by_key(|&quarters| counts[usize::from(quarters)]).unwrap_or(0)
+        counts
+    }
+
+    /// Whether more text stands at a right angle, after `upright`, than a margin or a stamp would hold.
+    pub fn runs_two_ways(&self, upright: Affine) -> bool {
+        let across = self.lengths_by_quarter(upright)[1..].iter().sum::<usize>();
+        across > 200 && across * 4 > self.characters.len()
     }
 
     /// Whether most of the text is not drawn, like the layer that a scanner lays over its picture.

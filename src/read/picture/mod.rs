@@ -20,6 +20,8 @@ use crate::model::{Page, Reading, TextSource, Turn};
 const PAGE_AREA: f32 = 595.0 * 842.0;
 /// More pixels than this help neither OCR nor the eye.
 const USEFUL_PIXELS: f32 = 16e6;
+/// A larger picture and the OCR networks are not held in memory together.
+const LARGE_PICTURE_BYTES: u64 = 110_000_000;
 
 pub fn read(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progress)) -> Result<Reading, ReadError> {
     let mut file = PictureFile::open(bytes)?;
@@ -112,6 +114,9 @@ fn shrink((width, height): (u32, u32)) -> f32 {
 
 fn decode(mut decoder: impl ImageDecoder) -> ImageResult<Raster> {
     let (orientation, (width, height)) = (decoder.orientation()?, decoder.dimensions());
+    if decoder.total_bytes() > LARGE_PICTURE_BYTES {
+        ocr::unload();
+    }
     let mut image = DynamicImage::from_decoder(decoder)?;
     if let shrink @ 2.. = shrink((width, height)) as u32 {
         image = image.thumbnail_exact(width.div_ceil(shrink), height.div_ceil(shrink));

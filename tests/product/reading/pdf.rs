@@ -89,6 +89,14 @@ fn a_diagonal_stamp_is_left_out() {
 }
 
 #[test]
+fn much_text_at_a_right_angle_to_the_rest_is_reported() {
+    let lines = |count| format!("BT /F 6 Tf 8 TL 20 280 Td {} ET", "(Twenty letters or so) ' ".repeat(count));
+    let findings = |across| page_of(&format!("{} 0 1 -1 0 400 0 cm {}", lines(20), lines(across))).findings;
+    assert_eq!(findings(2), []);
+    assert_eq!(findings(15)[0].code, FindingCode::SkippedContent);
+}
+
+#[test]
 fn typed_values_are_read_and_shown() {
     let field = "/Subtype/Widget/FT/Tx/T(total)/V(87.20)";
     let note = "/Subtype/FreeText/Contents(87.20)";
