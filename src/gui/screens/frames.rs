@@ -45,7 +45,12 @@ pub fn parts<T: Copy + PartialEq>(ui: &mut Ui, current: &mut T, parts: &[(T, Ico
 
 /// Fills the rest of `ui` with a centred column that scrolls.
 pub fn column<R>(ui: &mut Ui, widest: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let shown = ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    // It starts at the top whenever it comes into view.
+    let (id, pass) = (ui.scope_id().with("column"), ui.ctx().cumulative_pass_nr());
+    let last_shown = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<u64>(id), pass));
+    let area = ScrollArea::vertical().auto_shrink(false);
+    let area = if last_shown + 1 < pass { area.vertical_scroll_offset(0.0) } else { area };
+    let shown = area.show(ui, |ui| {
         let room = ui.available_rect_before_wrap();
         let width = (room.width() - 3.0 * PADDING).min(widest);
         let start = room.min + vec2(((room.width() - width) / 2.0).round(), 1.25 * PADDING);

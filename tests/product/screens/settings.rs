@@ -1,5 +1,7 @@
 //! The settings.
 
+use std::io::{Read, Write};
+
 use egui::{Key, Role, Theme};
 use vouch::gui::commands::Command;
 
@@ -78,6 +80,18 @@ fn the_language_model_says_which_text_goes_where_before_it_is_on() {
     window.click("Use this model");
     window.node(Role::Label, "On");
     assert!(server.accept().is_err());
+
+    server.set_nonblocking(false).unwrap();
+    std::thread::spawn(move || {
+        let (mut stream, _) = server.accept().unwrap();
+        let answer = r#"{"choices": [{"message": {"content": "Hello"}, "finish_reason": "stop"}]}"#;
+        assert!(stream.read(&mut [0; 4096]).unwrap() > 0);
+        write!(stream, "HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: {}\r\n\r\n{answer}", answer.len())
+            .unwrap();
+        std::io::copy(&mut stream, &mut std::io::sink())
+    });
+    window.click("Try it");
+    window.expect("It answered: Hello");
     window.click("Turn off");
     assert_eq!(sandbox.workspace().language_model().unwrap(), None);
 }

@@ -93,6 +93,20 @@ fn a_cell_is_edited_in_place_and_bad_typing_is_kept() {
 }
 
 #[test]
+fn a_doubt_shows_in_every_table_that_holds_the_value() {
+    let sandbox = four_invoices();
+    sandbox.ok(&["set", "2", "line_items.1.quantity=3"]);
+    sandbox.ok(&["set", "3", "vendor_name="]);
+    let mut window = on(Command::ShowTable, &sandbox);
+    assert_eq!(cells(&window, "Total")[3], "130.00 (in doubt)");
+    pick(&mut window, "Rows", "Line items");
+    window.press(Key::End);
+    assert_eq!(cells(&window, "Amount")[1..3], ["200.00", "1,000.00 (in doubt)"]);
+    window.click("Payables");
+    assert_eq!(cells(&window, "Party")[2], " (in doubt)");
+}
+
+#[test]
 fn line_items_are_listed_edited_and_copied() {
     let sandbox = four_invoices();
     let mut window = on(Command::ShowTable, &sandbox);
@@ -114,6 +128,7 @@ fn line_items_are_listed_edited_and_copied() {
 #[test]
 fn rows_are_grouped_with_sums() {
     let sandbox = four_invoices();
+    sandbox.ok(&["set", "2", "vendor_name=HARBOUR PAPER LTD"]);
     let mut window = on(Command::ShowTable, &sandbox);
     pick(&mut window, "Group by", "Vendor name");
     assert_eq!(cells(&window, "ID"), ["3", "1", "2", "4"]);

@@ -27,6 +27,9 @@ use crate::model::audit::NearSupplier;
 use crate::model::review::{Filter, Sort, Target};
 use crate::workspace::export::view::{Arrangement, RowKey, TableKind, TableView};
 
+/// Seconds after which the table says that its rows are not yet those asked for.
+const PATIENCE: f64 = 0.2;
+
 type Request = (TableKind, Filter, Arrangement);
 
 pub struct TableScreen {
@@ -37,6 +40,7 @@ pub struct TableScreen {
     view: Query<Request, (Request, Arc<TableView>)>,
     /// What `listing` was made for.
     answered: Option<Request>,
+    waiting_since: Option<f64>,
     listing: Option<Listing>,
     near_suppliers: Query<(), Vec<NearSupplier>>,
     grid: Grid<RowKey>,
@@ -54,6 +58,7 @@ impl Default for TableScreen {
             classes: Query::default(),
             view: Query::on(Lane::Long),
             answered: None,
+            waiting_since: None,
             listing: None,
             near_suppliers: Query::on(Lane::Long),
             grid: Grid::default(),
@@ -114,9 +119,15 @@ impl TableScreen {
 
     fn load(&mut self, shell: &Shell, kind: TableKind) {
         let request = (kind, self.filter(shell), self.arrangement.clone());
-        let answer = self.view.get(&shell.jobs, request, |workspace, request| {
+        let answer = self.view.get(&shell.jobs, request.clone(), |workspace, request| {
             Ok((request.clone(), Arc::new(workspace.table_view(&request.0, &request.1, &request.2)?)))
         });
+        if answer.is_some_and(|(answered, _)| *answered == request) {
+            self.waiting_since = None;
+        } else if self.waiting_since.is_none() {
+            self.waiting_since = Some(shell.jobs.ctx().time());
+            shell.jobs.ctx().request_repaint_after_secs(1.25 * PATIENCE as f32);
+        }
         let Some((request, view)) = answer else { return };
         match (&mut self.listing, self.answered.replace(request.clone())) {
             (Some(listing), Some(before)) if before.0 == request.0 => {

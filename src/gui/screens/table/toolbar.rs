@@ -3,8 +3,8 @@
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::TableScreen;
 use super::listing::Listing;
+use super::{PATIENCE, TableScreen};
 use crate::gui::screens::{Link, forms, frames};
 use crate::gui::shell::Shell;
 use crate::gui::widgets::{self, Button};
@@ -35,6 +35,9 @@ impl TableScreen {
                 let refusal = self.choice.controls(ui, class);
                 self.grouping(ui);
                 link = self.near_suppliers(ui, shell);
+                if self.waiting_since.is_some_and(|since| ui.ctx().time() > since + PATIENCE) {
+                    widgets::caption(ui, "Updating…");
+                }
                 refusal
             });
             refusal.inner.inspect(|refusal| forms::refusal(ui, refusal));

@@ -1,10 +1,12 @@
 //! Puts a table's rows in order and in groups, reading only the few columns that this takes.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use anyhow::Result;
+use indexmap::IndexSet;
 use rust_decimal::Decimal;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Arrangement, Entry, Group, PAYABLES_LEADING, RowKey, TableKind, TableView};
 use crate::model::audit::PAYABLE_CLASSES;
@@ -22,8 +24,7 @@ enum Rank {
 }
 
 struct Ranked {
-    group: Option<Rank>,
-    group_value: Option<String>,
+    group: usize,
     sort: Option<Rank>,
     entry: Entry,
 }
@@ -48,29 +49,44 @@ pub(super) fn arranged(
         Some(number.map_or_else(|| Rank::Text(value.to_lowercase()), Rank::Number))
     };
 
-    let mut rows = Vec::new();
+    // Groups and currencies are few, so each is kept once.
+    let (mut group_values, mut currencies, mut rows) = (Texts::default(), Texts::default(), Vec::new());
     scan(db, view, filter, [grouped, sorted, amount, currency], |key, status, [group, sort, amount, currency]| {
         let group = if by_month { group.and_then(|date| date.get(..MONTH_LENGTH)) } else { group };
         let amount = amount.and_then(|amount| amount.parse().ok());
-        rows.push(Ranked {
-            group: rank(grouped, group),
-            group_value: group.map(str::to_owned),
-            sort: rank(sorted, sort),
-            entry: Entry { key, status, amount, currency: currency.map(Into::into) },
-        });
+        let currency =
+            currency.map(|currency| intern(&mut currencies, currency)).map(|index| currencies[index].clone());
+        let group = intern(&mut group_values, group.unwrap_or_default());
+        rows.push(Ranked { group, sort: rank(sorted, sort), entry: Entry { key, status, amount, currency } });
     })?;
+
+    // Values that differ only in case, or in zeros after the point, are one group.
     let groups_descend = sort.descending && grouped == sorted;
-    rows.sort_by(|a, b| {
-        compare(&a.group, &b.group, groups_descend).then_with(|| compare(&a.sort, &b.sort, sort.descending))
-    });
+    let filled = |value: &Arc<str>| Some(value.to_string()).filter(|value| !value.is_empty());
+    let mut ranked: Vec<_> =
+        group_values.iter().map(|value| rank(grouped, filled(value).as_deref())).zip(0..).collect();
+    ranked.sort_by(|a, b| compare(&a.0, &b.0, groups_descend));
+    let (mut places, mut titles) = (vec![0; ranked.len()], Vec::new());
+    for alike in ranked.chunk_by(|a, b| a.0 == b.0) {
+        alike.iter().for_each(|&(_, index)| places[index] = titles.len());
+        titles.push(filled(&group_values[alike[0].1]));
+    }
+    rows.iter_mut().for_each(|row| row.group = places[row.group]);
+    rows.sort_by(|a, b| a.group.cmp(&b.group).then_with(|| compare(&a.sort, &b.sort, sort.descending)));
 
     let mut groups = Vec::<Group>::new();
-    for members in rows.chunk_by(|a, b| a.group == b.group).filter(|_| grouped.is_some()) {
+    for (members, value) in rows.chunk_by(|a, b| a.group == b.group).zip(titles).filter(|_| grouped.is_some()) {
         let start = groups.last().map_or(0, |last| last.entries.end);
         let sums = members.iter().map(|row| &row.entry).collect();
-        groups.push(Group { value: members[0].group_value.clone(), entries: start..start + members.len(), sums });
+        groups.push(Group { value, entries: start..start + members.len(), sums });
     }
     Ok((rows.into_iter().map(|row| row.entry).collect(), groups))
+}
+
+type Texts = IndexSet<Arc<str>, FxBuildHasher>;
+
+fn intern(texts: &mut Texts, text: &str) -> usize {
+    texts.get_index_of(text).unwrap_or_else(|| texts.insert_full(text.into()).0)
 }
 
 /// Empty values come last either way.
