@@ -99,7 +99,10 @@ impl Editor {
                 .auto_shrink(false)
                 .show(ui, |ui| frames::surface(ui, 16, 12).show(ui, |ui| self.form(ui, fault.as_ref())));
         });
-        let trial = Panel::bottom("preview").resizable(true).default_size(190.0).size_range(110.0..=520.0);
+        let trial = Panel::bottom("preview")
+            .resizable(true)
+            .default_size((ui.available_height() * 0.32).round())
+            .size_range(110.0..=(ui.available_height() * 0.7).max(110.0));
         trial.frame(frames::surface(ui, 0, 0)).show(ui, |ui| self.preview(ui, shell));
         self.page(ui, shell);
         ending
@@ -196,12 +199,7 @@ impl Editor {
         match self.draft.built_in() {
             Some(class) => _ = ui.weak(format!("Its {} built-in fields stay as they are.", class.fields.len())),
             None => {
-                _ = forms::text_row(
-                    ui,
-                    "Recognised by",
-                    "Optional phrases, such as Scope of work; Bid due",
-                    &mut self.draft.keywords,
-                )
+                _ = forms::text_row(ui, "Recognised by", "Optional: Scope of work; Bid due", &mut self.draft.keywords)
             }
         }
         if self.in_view.is_some() {
@@ -221,6 +219,7 @@ impl Editor {
         }
         frames::top_bar(ui, "about the preview", |ui| {
             ui.spacing_mut().interact_size.y = 18.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
             ui.horizontal(|ui| {
                 widgets::strong(ui, "Preview");
                 self.trial.value().inspect(|Trial { results, recognised, .. }| {

@@ -94,7 +94,9 @@ impl Matching {
             Ok(lists(&workspace.match_ledger(&name, columns, filter)?))
         });
         frames::top_bar(ui, "matching", |ui| {
-            ui.horizontal_wrapped(|ui| self.outcomes(ui));
+            if self.lists.value().is_some() {
+                ui.horizontal_wrapped(|ui| self.outcomes(ui));
+            }
             if self.shows_columns || self.lists.error().is_some() {
                 self.choose_columns(ui, table);
             }
@@ -108,6 +110,8 @@ impl Matching {
             let scope =
                 shell.current_batch().map_or("all batches".to_owned(), |batch| format!("the batch {}", batch.name));
             let about = format!("Against the invoices, credit notes and receipts of {scope}");
+            let toggle = Button::new("Columns").icon(Icon::SlidersHorizontal).selected(self.shows_columns);
+            self.shows_columns ^= toggle.clicked(ui);
             frames::split_row(ui, |ui| _ = ui.weak(about), |ui| self.grid.buttons(ui, shell, results));
         });
         self.grid.show(ui, shell, "Ledger matches", results);
@@ -122,8 +126,6 @@ impl Matching {
                 (self.outcome, self.grid) = (*outcome, ResultsGrid::default());
             }
         }
-        let toggle = Button::new("Columns").icon(Icon::SlidersHorizontal).selected(self.shows_columns);
-        self.shows_columns ^= widgets::from_right(ui, |ui| toggle.clicked(ui));
     }
 
     fn choose_columns(&mut self, ui: &mut Ui, table: &ReferenceTable) {

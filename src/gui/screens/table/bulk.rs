@@ -82,13 +82,15 @@ impl Bulk {
             ask(Question::Fill { fields, chosen: 0, approved }, selected.ids(|_| true));
         }
         change_class(ui, shell, selected);
-        selected.approve_ready(ui, shell, "Approve ready", false);
+        if selected.counts.of(Status::Ready) > 0 {
+            selected.approve_ready(ui, shell, "Approve ready", false);
+        }
         let rejected = selected.counts.of(Status::Rejected);
-        if Button::new("Reject").icon(Icon::Ban).enabled(rejected < selected.counts.total()).clicked(ui) {
+        if rejected < selected.counts.total() && Button::new("Reject").icon(Icon::Ban).clicked(ui) {
             ask(Question::Reject, selected.ids(|status| status != Status::Rejected));
         }
         let decided = rejected + selected.counts.of(Status::Approved);
-        if Button::new("Reopen").icon(Icon::RotateCcw).enabled(decided > 0).clicked(ui) {
+        if decided > 0 && Button::new("Reopen").icon(Icon::RotateCcw).clicked(ui) {
             let ids = selected.ids(|status| !status.is_open());
             shell.change_and_tell(move |workspace| {
                 workspace.reopen(&ids, None).map(|()| format!("Reopened {}.", counted(&ids)))

@@ -18,13 +18,15 @@ impl TableScreen {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, shell: &mut Shell, counts: &[(String, u64)]) -> Option<Link> {
         let (mut link, mut copies) = (None, false);
         frames::top_bar(ui, "toolbar", |ui| {
-            let room_for_tabs = ui.available_width() - 290.0;
+            let is_roomy = ui.available_width() > 1000.0;
+            let room_for_tabs = ui.available_width() - if is_roomy { 300.0 } else { 230.0 };
             ui.horizontal(|ui| {
                 ScrollArea::horizontal().max_width(room_for_tabs).show(ui, |ui| self.table_tabs(ui, shell, counts));
                 widgets::from_right(ui, |ui| {
                     let Some(listing) = &self.listing else { return };
                     listing.all.approve_ready(ui, shell, "Approve all ready", true);
-                    copies = Button::new("Copy all").icon(Icon::Copy).enabled(listing.all.rows > 0).clicked(ui);
+                    let copy = Button::new("Copy all").icon(Icon::Copy).enabled(listing.all.rows > 0);
+                    copies = if is_roomy { copy } else { copy.icon_only() }.clicked(ui);
                 });
             });
             let refusal = ui.horizontal_wrapped(|ui| {
@@ -60,7 +62,8 @@ impl TableScreen {
             let count = counts.iter().find(|(name, _)| *name == class.name).map_or(0, |&(_, count)| count);
             let is_current = current.class() == Some(&class.name);
             let tab = Button::new(class.title()).quiet().trailing(wording::number(count)).selected(is_current);
-            if (count > 0 || is_current) && tab.clicked(ui) && !is_current {
+            let is_offered = count > 0 || is_current;
+            if is_offered && tab.clicked(ui) && !is_current {
                 self.turn_to(TableKind::Documents(class.name.clone()));
             }
         }
