@@ -1,0 +1,89 @@
+//! A store written by the first version must open whole in every later one.
+
+use std::io::{Cursor, Read, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use vouch::model::DocumentId;
+
+use super::{assert_verifies, numbered};
+use crate::support::{Invoice, Sandbox, pdf};
+
+fn fixture() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/stores/version-1.zip")
+}
+
+#[test]
+fn the_store_of_version_1_opens_whole() {
+    let sandbox = Sandbox::new();
+    let mut bytes = Vec::new();
+    let mut archive = zip::ZipArchive::new(std::fs::File::open(fixture()).unwrap()).unwrap();
+    archive.by_index(0).unwrap().read_to_end(&mut bytes).unwrap();
+    sandbox.write("test.vouch", bytes);
+    let workspace = sandbox.workspace();
+    assert_verifies(&workspace);
+
+    let documents = sandbox.ok(&["list", "--json"]).json();
+    let told: Vec<_> = documents.iter().map(|it| json!([it["id"], it["status"], it["fields"]["total"]["value"]])).collect();
+    let expected = json!([[1, "approved", "306.00"], [2, "needs_review", "306.00"], [3, "failed", null], [7, "rejected", "1.00"]]);
+    assert_eq!(json!(told), expected);
+    assert_eq!(json!([documents[0]["note"], documents[0]["line_items"][1]["unit"]["value"]]), json!(["paid", "box"]));
+    assert_eq!(documents[1]["findings"][0]["code"], "duplicate");
+    assert_eq!(workspace.original(DocumentId(1)).unwrap().len(), numbered(1).pdf().len());
+    assert_eq!(workspace.find(DocumentId(1), "Toner").unwrap().len(), 1);
+    assert!(workspace.page_picture(DocumentId(7), 2, 0.3).is_ok());
+    for (command, expected) in [
+        (&["history", "6"][..], "Removed: private"),
+        (&["profiles", "list"], "Harbour Paper Ltd"),
+        (&["class", "list"], "tender"),
+        (&["query", "SELECT code FROM suppliers"], "S-17"),
+        (&["search", "toner"], "Harbour"),
+        (&["sample", "list", "--json"], "seed"),
+        (&["exports"], "csv"),
+        (&["batches"], "March"),
+    ] {
+        assert!(sandbox.ok(command).stdout.contains(expected), "{command:?}");
+    }
+
+    sandbox.ok(&["set", "1", "class=receipt"]);
+    sandbox.ok(&["export", "out"]);
+    sandbox.import("new.pdf", numbered(5).pdf());
+    assert_verifies(&workspace);
+}
+
+#[test]
+#[ignore = "writes the fixture; once a version is released, its store is never written again"]
+fn write_the_store_of_this_version() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in/1.pdf", numbered(1).pdf());
+    sandbox.write("in/2.pdf", Invoice { buyer: "Linden Works".into(), ..numbered(1) }.pdf());
+    sandbox.write("in/3.pdf", "");
+    sandbox.write("in/4.pdf", pdf(&[numbered(2).page(), numbered(3).page()]));
+    sandbox.write("in/5.pdf", numbered(4).pdf());
+    sandbox.write("in/Thumbs.db", "");
+    sandbox.write("tender.toml", "name = \"tender\"\n[[field]]\nname = \"project_id\"\n");
+    sandbox.write("suppliers.csv", "name,code\nHarbour Paper Ltd,S-17\n");
+    let commands: [&[&str]; 12] = [
+        &["class", "add", "tender.toml"],
+        &["table", "add", "suppliers", "suppliers.csv"],
+        &["import", "in", "--batch", "March"],
+        &["set", "1", "payment_terms=30 days", "line_items.2.unit=box"],
+        &["note", "1", "paid"],
+        &["approve", "1"],
+        &["join", "4", "5"],
+        &["set", "7", "total=1.00"],
+        &["reject", "7", "--reason", "not ours"],
+        &["remove", "6", "--reason", "private"],
+        &["sample", "--size", "1", "--seed", "1"],
+        &["export", "out"],
+    ];
+    for command in commands {
+        let run = sandbox.run(command);
+        assert_eq!(run.code, Some(if command[0] == "import" { 3 } else { 0 }), "{command:?}: {}", run.stderr);
+    }
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("store.vouch", zip::write::SimpleFileOptions::default()).unwrap();
+    zip.write_all(&std::fs::read(sandbox.store()).unwrap()).unwrap();
+    std::fs::create_dir_all(fixture().parent().unwrap()).unwrap();
+    std::fs::write(fixture(), zip.finish().unwrap().into_inner()).unwrap();
+}
