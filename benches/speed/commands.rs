@@ -1,14 +1,13 @@
-//! Times the commands as whole processes, and the workspace's calls that the window waits for.
+//! Times the commands as whole processes.
 
 use std::io::{Cursor, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use vouch::model::DocumentId;
-use vouch::model::review::{Cancel, Edit, Filter, Sort, Status, Target};
 use vouch::workspace::Workspace;
 
 use crate::documents::as_pdf;
@@ -105,37 +104,10 @@ impl<'a> Bench<'a> {
         Ok(std::fs::remove_file(self.folder.join("copy.vouch"))?)
     }
 
-    pub fn lists(&self, timings: &mut Timings) -> Result<()> {
-        let workspace = timings.time("open the store", || Workspace::open(&self.store(), self.program))?;
-        let (all, by_import) = (Filter::default(), Sort::default());
-        let in_doubt = Filter { statuses: vec![Status::NeedsReview], ..Filter::default() };
-        let by_text = Filter { text: Some("camdel".to_owned()), ..Filter::default() };
-        timings.median("list all", |_| workspace.list(&all, &by_import))?;
-        timings.median("filter by status", |_| workspace.list(&in_doubt, &by_import))?;
-        timings.median("filter by text", |_| workspace.list(&by_text, &by_import))?;
-        timings.median("sort by vendor", |_| workspace.list(&all, &Sort::by(Sort::PARTY)))?;
-        timings.median("sort by total", |_| workspace.list(&all, &Sort::by("total")))?;
-        timings.median("sort by tax", |_| workspace.list(&all, &Sort::by("tax")))?;
-        timings.median("count by status", |_| workspace.counts(&all))?;
-        timings.median("overview", |_| workspace.overview(None))?;
-        timings.median("next to review", |_| workspace.next_to_review(&all, &by_import, None))?;
-
-        let ids = workspace.list(&Filter { class: Some("invoice".to_owned()), ..all }, &by_import)?;
-        let some = |run: usize| ids[ids.len() * (2 * run + 1) / 10];
-        timings
-            .median("a screen of rows", |run| workspace.rows(&ids[ids.len() * run / 5..][..ids.len().min(200) / 5]))?;
-        timings.median("open a document", |run| workspace.document(some(run)))?;
-        timings.median("draw its page", |run| workspace.page_picture(some(run), 1, 2.0))?;
-        let edit = [Edit::Type(Target::named("payment_terms"), format!("{} days", self.documents))];
-        timings.median("save an edit", |run| workspace.edit(some(run), &edit))?;
-        timings.median("approve", |run| workspace.approve(&[some(run)], Some("timed")))?;
-        timings.time("extract five vendors' documents again", || workspace.apply_lessons(&Cancel::default()))?;
-        Ok(())
-    }
-
     fn vouch(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(self.program);
         command.args(arguments).current_dir(self.folder).env("VOUCH_STORE", self.store());
+        command.stdout(Stdio::null()).stderr(Stdio::null());
         command
     }
 

@@ -15,7 +15,7 @@ pub const FORMATS: [(&str, Make); 7] = [
     ("docx", docx),
     ("xlsx", xlsx),
     ("csv", |number| Ok(rows(number).iter().map(|row| row.join(";") + "\n").collect::<String>().into())),
-    ("zip", |number| zipped("a.pdf", &as_pdf(number))),
+    ("zip", |number| zipped(&[("a.pdf", &as_pdf(number))])),
     ("eml", mail),
 ];
 
@@ -55,7 +55,9 @@ fn docx(number: usize) -> Result<Vec<u8>> {
         r#"<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body><w:tbl>{}</w:tbl></w:body></w:document>"#,
         rows(number).iter().map(row).collect::<String>()
     );
-    zipped("word/document.xml", xml.as_bytes())
+    let links =
+        br#"<Relationships><Relationship Id="1" Type="/officeDocument" Target="word/document.xml"/></Relationships>"#;
+    zipped(&[("_rels/.rels", links), ("word/document.xml", xml.as_bytes())])
 }
 
 fn ubl(number: usize) -> Result<Vec<u8>> {
@@ -91,9 +93,11 @@ fn mail(number: usize) -> Result<Vec<u8>> {
     Ok(mail.into())
 }
 
-fn zipped(name: &str, bytes: &[u8]) -> Result<Vec<u8>> {
+fn zipped(members: &[(&str, &[u8])]) -> Result<Vec<u8>> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    zip.start_file(name, zip::write::SimpleFileOptions::default())?;
-    zip.write_all(bytes)?;
+    for (name, bytes) in members {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default())?;
+        zip.write_all(bytes)?;
+    }
     Ok(zip.finish()?.into_inner())
 }

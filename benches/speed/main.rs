@@ -1,5 +1,8 @@
 //! Times every feature on stores of 100, 10,000 and 100,000 made-up documents. `cargo bench -- 500` takes other sizes.
+//!
+//! With `VOUCH_BENCH_FOLDER` naming a new folder, the files and stores stay there for profiling.
 
+mod calls;
 mod commands;
 mod documents;
 mod formats;
@@ -8,29 +11,47 @@ mod invoice;
 mod timings;
 mod window;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use commands::Bench;
 use timings::Timings;
 
 const VOUCH: &str = env!("CARGO_BIN_EXE_vouch");
 const SIZES: [usize; 3] = [100, 10_000, 100_000];
+/// Each of these runs in a process of its own, so that its memory is measured alone: `speed window STORE`.
+const PARTS: [&str; 2] = ["calls", "window"];
 
 fn main() -> anyhow::Result<()> {
+    match &std::env::args().collect::<Vec<_>>()[1..] {
+        [part, store, ..] if part == "calls" => calls::measure(Path::new(store), Path::new(VOUCH), &mut Timings),
+        [part, store, ..] if part == "window" => {
+            window::measure(Path::new(store), Path::new(VOUCH), &mut Timings);
+            Ok(())
+        }
+        _ => everything(),
+    }
+}
+
+fn everything() -> anyhow::Result<()> {
     let mut sizes: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     if sizes.is_empty() {
         sizes = SIZES.to_vec();
     }
     sizes.sort_unstable();
-    let folder = tempfile::tempdir()?;
-    let mut bench = Bench::new(folder.path(), Path::new(VOUCH));
+    let temporary = tempfile::tempdir()?;
+    let folder = std::env::var_os("VOUCH_BENCH_FOLDER").map_or(temporary.path().to_owned(), PathBuf::from);
+    std::fs::create_dir_all(&folder)?;
+    let mut bench = Bench::new(&folder, Path::new(VOUCH));
     bench.formats(&mut Timings::titled("Each format, into an empty store"))?;
     for size in sizes {
         let mut timings = Timings::titled(&format!("A store of {size} documents"));
         bench.grow_to(size, &mut timings)?;
         bench.commands(&mut timings)?;
-        bench.lists(&mut timings)?;
-        window::measure(&bench.store(), Path::new(VOUCH), &mut timings);
+        for part in PARTS {
+            let mut command = Command::new(std::env::current_exe()?);
+            timings.command(&format!("{part}: all of the above"), 1, command.arg(part).arg(bench.store()))?;
+        }
     }
     Ok(())
 }

@@ -1,16 +1,16 @@
 //! Takes times and prints them as they come.
 
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 
-pub struct Timings(());
+pub struct Timings;
 
 impl Timings {
     pub fn titled(title: &str) -> Self {
         println!("\n{title:<48}{:>13}{:>13}{:>9}", "wall", "CPU", "peak");
-        Self(())
+        Self
     }
 
     pub fn add(&mut self, name: &str, wall: Duration) {
@@ -40,7 +40,7 @@ impl Timings {
     /// Runs a whole process with its workers. The times are divided by `per`; the peak is of the largest process.
     pub fn command(&mut self, name: &str, per: usize, command: &mut Command) -> Result<()> {
         let started = Instant::now();
-        let usage = finish(command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?)?;
+        let usage = finish(command.spawn()?)?;
         ensure!(usage.succeeded, "{command:?} failed");
         let [wall, cpu] = [started.elapsed(), usage.cpu].map(|time| milliseconds(time / per.max(1) as u32));
         println!("  {name:<46}{wall}{cpu}{:>6} MB", usage.peak_bytes >> 20);

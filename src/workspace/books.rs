@@ -213,12 +213,14 @@ fn overlaid(proposal: &Record, edits: &Edits, class: &Class) -> Record {
 }
 
 /// What the machine proposed for a field, or for a cell of the same row wherever that now stands.
+/// Proposed rows are in the order of their ids.
 fn machine_value(proposal: &Record, record: &Record, name: &str) -> Option<String> {
     let value = match Target::named(name) {
         Target::Field(name) => proposal.value(&name),
         Target::Cell { row, column } => {
             let id = record.line_items.get(row)?.id;
-            proposal.line_items.iter().find(|item| item.id == id)?.value(&column)
+            let items = &proposal.line_items;
+            items[items.binary_search_by_key(&id, |item| item.id).ok()?].value(&column)
         }
     };
     value.map(str::to_owned)

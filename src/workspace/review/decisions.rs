@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::model::DocumentId;
-use crate::model::review::{Action, Decision, Document, Filter, Objection, Status, Values, Verdict};
+use crate::model::review::{Action, Cancel, Decision, Document, Filter, Objection, Status, Values, Verdict};
 use crate::store::{self, Stored};
 use crate::workspace::Workspace;
 use crate::workspace::books::Books;
@@ -89,6 +89,8 @@ impl Workspace {
             Ok(removed)
         })?;
         self.forget_steps();
+        // Until then the store still names the issuer, whose other documents must unlearn.
+        self.apply_lessons(&Cancel::default())?;
         self.store.wipe_log()?;
         Ok(removed)
     }

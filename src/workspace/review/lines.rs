@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use indexmap::IndexMap;
 use rust_decimal::Decimal;
+use rustc_hash::FxHashMap;
 
 use super::editing::{Editor, confirmed, negated, refusal, typed};
 use crate::extract;
@@ -72,11 +73,11 @@ impl Editor<'_> {
         lines.columns.iter_mut().filter(|other| other.role.as_deref() == role).for_each(|other| other.role = None);
         lines.columns[column].role = role.map(str::to_owned);
 
-        let old = std::mem::take(&mut lines.items);
+        let old: FxHashMap<_, _> = lines.items.drain(..).map(|item| (item.id, item)).collect();
         let items = &mut self.read_table()?.items;
         // What people settled in the other columns stays, as long as the rows are the same.
         for item in items.iter_mut() {
-            let same_row = old.iter().find(|old| old.id == item.id && is_level_with(old, item));
+            let same_row = old.get(&item.id).filter(|old| is_level_with(old, item));
             let settled = same_row.into_iter().flat_map(|old| &old.cells).filter(|(name, cell)| {
                 cell.is_settled() && Some(name.as_str()) != role && Some(*name) != former.as_ref()
             });

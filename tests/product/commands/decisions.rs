@@ -71,7 +71,12 @@ fn removing_leaves_no_trace_of_the_content_but_who_when_and_why() {
     sandbox.import("a.pdf", numbered(1).pdf());
     let private = Invoice { vendor: "Quixotic Clinic Ltd".into(), tax_id: String::new(), ..numbered(2) };
     sandbox.import("quixotic.pdf", private.pdf());
-    for command in [&["set", "2", "payment_terms=quixotic"][..], &["approve", "2"], &["search", "quixotic"], &["remove", "2", "--reason", "private"]] {
+    for command in [
+        &["set", "2", "payment_terms=quixotic"][..],
+        &["approve", "2"],
+        &["search", "quixotic"],
+        &["remove", "2", "--reason", "private"],
+    ] {
         sandbox.ok(command);
     }
     for file in ["test.vouch", "test.vouch-wal"] {

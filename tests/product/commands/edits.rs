@@ -11,7 +11,14 @@ use crate::support::{Invoice, Sandbox, pdf};
 fn set_takes_values_as_people_type_them() {
     let sandbox = Sandbox::new();
     sandbox.import("a.pdf", Invoice::default().pdf());
-    sandbox.ok(&["set", "1", "amount_due=1.234,50", "due_date=3 Apr 25", "buyer_name=", "line_items.2.description=a=b"]);
+    sandbox.ok(&[
+        "set",
+        "1",
+        "amount_due=1.234,50",
+        "due_date=3 Apr 25",
+        "buyer_name=",
+        "line_items.2.description=a=b",
+    ]);
     let document = sandbox.show(1);
     let values = ["amount_due", "due_date", "buyer_name"].map(|name| &document["fields"][name]["value"]);
     assert_eq!(json!(values), json!(["1234.50", "2025-04-03", null]));
@@ -41,7 +48,9 @@ fn a_refused_value_names_its_cause_and_saves_none_of_the_others() {
     }
     assert_eq!(sandbox.show(id), before);
     let error = sandbox.workspace().edit(id, &[typed("total", "lots")]).unwrap_err();
-    assert!(matches!(error.downcast_ref(), Some(Objection::BadValue { target, .. }) if *target == Target::named("total")));
+    assert!(
+        matches!(error.downcast_ref(), Some(Objection::BadValue { target, .. }) if *target == Target::named("total"))
+    );
 }
 
 #[test]
@@ -57,7 +66,8 @@ fn checks_follow_each_edit() {
 #[test]
 fn confirming_settles_a_doubt_and_is_no_edit() {
     let sandbox = Sandbox::new();
-    let mut page = Invoice { date: "03/04/2025".into(), tax_id: String::new(), iban: String::new(), ..Invoice::default() }.page();
+    let mut page =
+        Invoice { date: "03/04/2025".into(), tax_id: String::new(), iban: String::new(), ..Invoice::default() }.page();
     page.retain(|(.., text)| !text.contains("Street") && !text.contains("Lane"));
     let (id, workspace) = (sandbox.import("a.pdf", pdf(&[page])), sandbox.workspace());
     assert!(workspace.document(id).unwrap().doubtful().contains(&"invoice_date"));
@@ -77,7 +87,11 @@ fn pointing_at_the_page_gives_the_value_its_evidence() {
     let field = &document.record.fields["bank_account"];
     assert_eq!((field.value.as_deref(), field.origin), (Some("K-77"), Origin::Entered));
     assert!(field.evidence.as_ref().unwrap().place.rect.intersects(place.rect));
-    assert!(workspace.edit(id, &[Edit::Point(Target::named("total"), Place { page: 1, rect: Rect::new(0.0, 0.0, 5.0, 5.0) })]).is_err());
+    assert!(
+        workspace
+            .edit(id, &[Edit::Point(Target::named("total"), Place { page: 1, rect: Rect::new(0.0, 0.0, 5.0, 5.0) })])
+            .is_err()
+    );
 }
 
 #[test]
@@ -88,13 +102,22 @@ fn lines_are_added_deleted_merged_and_read_again() {
         let items = workspace.edit(id, edits).unwrap().record.line_items;
         items.iter().map(|item| item.value(column).unwrap_or_default().to_owned()).collect()
     };
-    assert_eq!(column_after(&[Edit::AddLine(1), typed("line_items.2.amount", "7.00")], "amount"), ["50.00", "7.00", "200.00"]);
+    assert_eq!(
+        column_after(&[Edit::AddLine(1), typed("line_items.2.amount", "7.00")], "amount"),
+        ["50.00", "7.00", "200.00"]
+    );
     assert_eq!(column_after(&[Edit::DeleteLine(1), Edit::MergeLineUp(1)], "description"), ["Copy paper Toner"]);
     assert_eq!(column_after(&[], "amount"), ["250.00"]);
 
     let table = Place { page: 1, rect: Rect::new(40.0, 245.0, 560.0, 302.0) };
-    assert_eq!(column_after(&[Edit::TableAt(table), typed("line_items.1.description", "A4")], "amount"), ["50.00", "200.00"]);
-    assert_eq!(column_after(&[Edit::ColumnRole { column: 1, role: Some("product_code".into()) }], "product_code"), ["10", "2"]);
+    assert_eq!(
+        column_after(&[Edit::TableAt(table), typed("line_items.1.description", "A4")], "amount"),
+        ["50.00", "200.00"]
+    );
+    assert_eq!(
+        column_after(&[Edit::ColumnRole { column: 1, role: Some("product_code".into()) }], "product_code"),
+        ["10", "2"]
+    );
     assert_eq!(column_after(&[], "description"), ["A4", "Toner"]);
     assert_verifies(&workspace);
 }
@@ -144,6 +167,9 @@ fn joining_and_splitting_make_new_documents_and_keep_the_old_history() {
     let [first, second] = workspace.split(vouch::model::DocumentId(4), 2).unwrap();
     let document = workspace.document(second).unwrap();
     assert_eq!((second.0, document.pages, document.status), (6, PageRange { first: 2, last: 2 }, Status::Ready));
-    assert_eq!([value(&workspace, first, "payment_terms"), value(&workspace, second, "payment_terms")], ["30 days", ""]);
+    assert_eq!(
+        [value(&workspace, first, "payment_terms"), value(&workspace, second, "payment_terms")],
+        ["30 days", ""]
+    );
     assert_verifies(&workspace);
 }

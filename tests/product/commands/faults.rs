@@ -79,7 +79,14 @@ fn faulty_worker(sandbox: &Sandbox, fault: &str) -> PathBuf {
     let script = format!("#!/bin/sh\nif mkdir \"$0.once\"; then {fault}; fi\nexec '{VOUCH}' \"$@\"\n");
     sandbox.write("worker.txt", script);
     // Another thread's fork could still hold a file that this process wrote, which would keep it from running.
-    assert!(Command::new("install").args(["worker.txt", "worker"]).current_dir(sandbox.path("")).status().unwrap().success());
+    assert!(
+        Command::new("install")
+            .args(["worker.txt", "worker"])
+            .current_dir(sandbox.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
     sandbox.path("worker")
 }
 
@@ -87,7 +94,8 @@ fn faulty_worker(sandbox: &Sandbox, fault: &str) -> PathBuf {
 fn a_crash_costs_one_file_and_the_next_import_reads_it() {
     let sandbox = Sandbox::new();
     write_invoices(&sandbox, 0..4);
-    let workspace = Workspace::open(&sandbox.store(), &faulty_worker(&sandbox, "head -c 100 >/dev/null; exit 1")).unwrap();
+    let workspace =
+        Workspace::open(&sandbox.store(), &faulty_worker(&sandbox, "head -c 100 >/dev/null; exit 1")).unwrap();
     let import = || workspace.import(&[sandbox.path("in")], &ImportOptions::default(), &mut |_| ()).unwrap();
     assert_eq!(import().to_string(), "3 imported + 0 already there + 0 skipped + 1 failed = 4 files found");
     assert_eq!(import().to_string(), "1 imported + 3 already there + 0 skipped + 0 failed = 4 files found");
@@ -146,7 +154,8 @@ fn a_store_in_a_read_only_folder_can_be_read_and_says_why_it_cannot_be_changed()
     sandbox.import("a.pdf", numbered(1).pdf());
     let set_mode = |mode| std::fs::set_permissions(sandbox.path(""), Permissions::from_mode(mode)).unwrap();
     set_mode(0o500);
-    let commands: [&[&str]; 4] = [&["verify"], &["query", "SELECT * FROM invoice"], &["set", "1", "total=1"], &["list", "--store", "new.vouch"]];
+    let commands: [&[&str]; 4] =
+        [&["verify"], &["query", "SELECT * FROM invoice"], &["set", "1", "total=1"], &["list", "--store", "new.vouch"]];
     let runs = commands.map(|arguments| run_restricted(sandbox.command(arguments), obey_permissions_even_as_root));
     set_mode(0o700);
     for run in &runs[..2] {
@@ -164,7 +173,9 @@ fn a_newer_store_and_other_files_are_refused_and_left_as_they_are() {
     let run_sql = |file, sql| rusqlite::Connection::open(sandbox.path(file)).unwrap().execute_batch(sql).unwrap();
     run_sql("test.vouch", "PRAGMA user_version = 99");
     run_sql("other.db", "CREATE TABLE t (a)");
-    for (file, cause) in [("test.vouch", "newer version"), ("other.db", "another program"), ("a.pdf", "not a Vouch store")] {
+    for (file, cause) in
+        [("test.vouch", "newer version"), ("other.db", "another program"), ("a.pdf", "not a Vouch store")]
+    {
         let before = std::fs::read(sandbox.path(file)).unwrap();
         assert!(sandbox.error(&["list", "--store", file]).contains(cause), "{file}");
         assert!(std::fs::read(sandbox.path(file)).unwrap() == before, "{file}");
@@ -179,7 +190,8 @@ fn two_programs_on_one_store_lose_no_edit_and_a_backup_is_whole() {
     write_invoices(&sandbox, 0..20);
     std::thread::scope(|scope| {
         let imports = [(); 2].map(|()| scope.spawn(|| sandbox.ok(&["import", "in"])));
-        let commands = scope.spawn(|| (1..=EDITS).for_each(|n| drop(sandbox.ok(&["set", "1", &format!("po_number=P{n}")]))));
+        let commands =
+            scope.spawn(|| (1..=EDITS).for_each(|n| drop(sandbox.ok(&["set", "1", &format!("po_number=P{n}")]))));
         for number in 1..=EDITS {
             window.edit(id, &[typed("payment_terms", &format!("T{number}"))]).unwrap();
             sandbox.ok(&["backup", &format!("copy{number}")]);
@@ -239,7 +251,14 @@ fn the_main_job_opens_no_connection() {
     }
     let sandbox = Sandbox::new();
     write_invoices(&sandbox, 0..1);
-    for arguments in [&["import", "in"][..], &["extract", "in"], &["set", "1", "po_number=1"], &["approve", "1"], &["export", "out"], &["verify"]] {
+    for arguments in [
+        &["import", "in"][..],
+        &["extract", "in"],
+        &["set", "1", "po_number=1"],
+        &["approve", "1"],
+        &["export", "out"],
+        &["verify"],
+    ] {
         assert_eq!(run_restricted(sandbox.command(arguments), forbid_networks).code, Some(0), "{arguments:?}");
     }
 }

@@ -58,12 +58,21 @@ fn odd_bytes_in_a_name_links_and_pipes_do_no_harm() {
 fn litter_the_store_and_exports_are_skipped_and_counted() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pdf", numbered(1).pdf());
-    [".DS_Store", "Thumbs.db", "._a.pdf", "~$b.xlsx", ".git/config"].iter().for_each(|name| drop(sandbox.write(name, "x")));
+    [".DS_Store", "Thumbs.db", "._a.pdf", "~$b.xlsx", ".git/config"]
+        .iter()
+        .for_each(|name| drop(sandbox.write(name, "x")));
     sandbox.ok(&["import", "a.pdf"]);
     sandbox.ok(&["export", "out"]);
     let run = sandbox.ok(&["import", "."]);
     assert_summary(&run, "0 imported + 1 already there");
-    for skipped in [".DS_Store: a system", "._a.pdf", "~$b.xlsx", ".git: a hidden", "invoice.csv: an export", "test.vouch: a Vouch store"] {
+    for skipped in [
+        ".DS_Store: a system",
+        "._a.pdf",
+        "~$b.xlsx",
+        ".git: a hidden",
+        "invoice.csv: an export",
+        "test.vouch: a Vouch store",
+    ] {
         assert!(run.stderr.contains(skipped), "{skipped}: {}", run.stderr);
     }
 }
@@ -81,12 +90,17 @@ fn a_bad_file_is_a_failed_row_with_its_cause_and_the_batch_goes_on() {
     ];
     files.iter().enumerate().for_each(|(name, (bytes, _))| drop(sandbox.write(format!("in/{name}.pdf"), bytes)));
     sandbox.write("in/good.pdf", &good);
-    for summary in ["1 imported + 0 already there + 0 skipped + 5 failed", "0 imported + 1 already there + 0 skipped + 5 failed"] {
+    for summary in
+        ["1 imported + 0 already there + 0 skipped + 5 failed", "0 imported + 1 already there + 0 skipped + 5 failed"]
+    {
         let run = sandbox.run(&["import", "in", "--json"]);
         assert_summary(&run, summary);
         assert_eq!((run.code, column(&run, "id")), (Some(3), json!([1, 2, 3, 4, 5, 6])));
         for (document, (_, cause)) in run.json().iter().zip(files) {
-            assert!(document["status"] == "failed" && document["error"].as_str().unwrap().contains(cause), "{document}");
+            assert!(
+                document["status"] == "failed" && document["error"].as_str().unwrap().contains(cause),
+                "{document}"
+            );
         }
     }
     assert!(sandbox.error(&["approve", "1", "--reason", "x"]).contains("could not be read"));
@@ -111,13 +125,17 @@ fn a_password_opens_a_failed_file_and_is_never_stored() {
     assert!(wants_password(later.page_picture(id, 1, 0.5).unwrap_err()));
     later.retry(id, Some(PASSWORD)).unwrap();
     assert!(later.page_picture(id, 1, 0.5).is_ok());
-    assert_summary(&sandbox.ok(&["import", "locked.pdf", "--store", "other.vouch", "--password", PASSWORD]), "1 imported");
+    assert_summary(
+        &sandbox.ok(&["import", "locked.pdf", "--store", "other.vouch", "--password", PASSWORD]),
+        "1 imported",
+    );
 }
 
 #[test]
 fn a_file_being_copied_and_a_locked_one_are_waited_for() {
     let sandbox = Sandbox::new();
-    let (slow, locked) = (numbered(1).pdf(), std::fs::File::open(sandbox.write("in/locked.pdf", numbered(2).pdf())).unwrap());
+    let (slow, locked) =
+        (numbered(1).pdf(), std::fs::File::open(sandbox.write("in/locked.pdf", numbered(2).pdf())).unwrap());
     locked.lock().unwrap();
     sandbox.write("in/whole.pdf", numbered(3).pdf());
     let mut copy = std::fs::File::create(sandbox.path("in/copy.pdf")).unwrap();
@@ -148,7 +166,15 @@ fn archives_and_mails_give_the_documents_inside_each_naming_its_container() {
         base64::engine::general_purpose::STANDARD.encode(numbered(3).pdf())
     );
     let inner = zip(&[("../b.pdf", &numbered(2).pdf())]);
-    sandbox.write("all.zip", zip(&[("a.pdf", &numbered(1).pdf()), ("__MACOSX/._a.pdf", b"x"), ("in.zip", &inner), ("m.eml", mail.as_bytes())]));
+    sandbox.write(
+        "all.zip",
+        zip(&[
+            ("a.pdf", &numbered(1).pdf()),
+            ("__MACOSX/._a.pdf", b"x"),
+            ("in.zip", &inner),
+            ("m.eml", mail.as_bytes()),
+        ]),
+    );
 
     let run = sandbox.ok(&["import", "all.zip", "--json"]);
     assert_summary(&run, "4 imported + 0 already there + 1 skipped + 0 failed");
@@ -163,7 +189,10 @@ fn a_file_past_a_limit_is_refused_with_the_limit() {
     sandbox.write("in/deep.zip", (0..4).fold(numbered(1).pdf(), |inner, _| zip(&[("z", &inner)])));
     std::fs::File::create(sandbox.path("in/huge.pdf")).unwrap().set_len(500_000_001).unwrap();
     let errors = column(&sandbox.run(&["import", "in", "--json"]), "error");
-    assert!(errors[0].as_str().unwrap().contains("3 levels") && errors[1].as_str().unwrap().contains("500 MB"), "{errors}");
+    assert!(
+        errors[0].as_str().unwrap().contains("3 levels") && errors[1].as_str().unwrap().contains("500 MB"),
+        "{errors}"
+    );
     assert!(sandbox.store().metadata().unwrap().len() < 2_000_000);
 
     sandbox.write("in/huge.pdf", numbered(1).pdf());

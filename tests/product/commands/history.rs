@@ -9,7 +9,9 @@ fn reviewed_store() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.import("a.pdf", Invoice::default().pdf());
     sandbox.import("b.pdf", numbered(2).pdf());
-    for command in [&["set", "1", "total=310.00"][..], &["set", "1", "total=320.00"], &["approve", "1", "--reason", "agreed"]] {
+    for command in
+        [&["set", "1", "total=310.00"][..], &["set", "1", "total=320.00"], &["approve", "1", "--reason", "agreed"]]
+    {
         sandbox.ok(command);
     }
     sandbox
@@ -18,7 +20,10 @@ fn reviewed_store() -> Sandbox {
 #[test]
 fn the_history_tells_who_when_what_and_why() {
     let events = reviewed_store().ok(&["history", "1", "--json"]).json();
-    assert_eq!(json!(events.iter().map(|it| &it["action"]).collect::<Vec<_>>()), json!(["imported", "edited", "edited", "approved"]));
+    assert_eq!(
+        json!(events.iter().map(|it| &it["action"]).collect::<Vec<_>>()),
+        json!(["imported", "edited", "edited", "approved"])
+    );
     assert_eq!(events[2]["changes"], json!([{"name": "total", "old": "310.00", "new": "320.00", "machine": "300.00"}]));
     assert_eq!(events[3]["reason"], "agreed");
     assert!(events[3]["by"] != "" && events[3]["at"].as_str().unwrap().parse::<jiff::Timestamp>().is_ok());
@@ -29,12 +34,18 @@ fn verify_names_each_alteration() {
     let sandbox = reviewed_store();
     sandbox.ok(&["verify"]);
     for (sql, named) in [
-        ("UPDATE document_values SET fields = replace(fields, '320.00', '32.00')", r#"document 1: total is "32.00", but the history gives "320.00""#),
+        (
+            "UPDATE document_values SET fields = replace(fields, '320.00', '32.00')",
+            r#"document 1: total is "32.00", but the history gives "320.00""#,
+        ),
         ("UPDATE documents SET total = '1.00' WHERE id = 2", "document 2: total"),
         ("UPDATE documents SET party = 'x' WHERE id = 2", "document 2: vendor_name"),
         ("UPDATE documents SET status = 'approved' WHERE id = 2", "document 2: status"),
         ("UPDATE document_lines SET lines = replace(lines, 'Toner', 'Gold')", "document 1: line_items.2.description"),
-        ("UPDATE document_values SET decision = json_set(decision, '$.by', 'x') WHERE document_id = 1", "document 1: decision"),
+        (
+            "UPDATE document_values SET decision = json_set(decision, '$.by', 'x') WHERE document_id = 1",
+            "document 1: decision",
+        ),
         ("UPDATE records SET record = (SELECT record FROM records WHERE document_id = 2)", "document 1: total"),
         ("UPDATE records SET record = x'01000000'", "document 1: cannot be read"),
         ("DELETE FROM documents WHERE id = 2", "document 2: was deleted"),

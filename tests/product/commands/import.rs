@@ -17,7 +17,10 @@ fn a_document_is_printed_in_the_documented_shape() {
     let leading = ["id", "path", "pages", "batch", "class", "status", "findings", "error"].map(|key| &document[key]);
     assert_eq!(json!(leading), json!([1, "in/a.pdf", [1, 1], "March", "invoice", "ready", [], null]));
     let total = &document["fields"]["total"];
-    assert_eq!(json!(["value", "origin", "page", "needs_review"].map(|key| &total[key])), json!(["300.00", "extracted", 1, false]));
+    assert_eq!(
+        json!(["value", "origin", "page", "needs_review"].map(|key| &total[key])),
+        json!(["300.00", "extracted", 1, false])
+    );
     assert_eq!(total["box"][0], 480.0);
     assert_eq!(document["fields"].as_object().unwrap().len(), 21);
     assert_eq!(document["fields"]["due_date"]["value"], json!(null));
@@ -29,7 +32,8 @@ fn extract_gives_the_same_values_and_stores_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("a.pdf", Invoice::default().pdf());
     sandbox.write("empty.pdf", "");
-    let run: crate::support::Run = sandbox.command(&["extract", "a.pdf", "empty.pdf"]).env_remove("VOUCH_STORE").output().unwrap().into();
+    let run: crate::support::Run =
+        sandbox.command(&["extract", "a.pdf", "empty.pdf"]).env_remove("VOUCH_STORE").output().unwrap().into();
     let lines = run.json();
     assert_eq!((run.code, lines[0].get("id"), &lines[1]["status"]), (Some(3), None, &json!("failed")));
     assert!(!sandbox.store().exists());
@@ -59,7 +63,11 @@ fn importing_again_adds_only_new_files_and_keeps_corrections() {
     sandbox.write("in/a.pdf", numbered(2).pdf());
     sandbox.write("in/twin.pdf", numbered(2).pdf());
     let run = sandbox.ok(&["import", "in", "--json"]);
-    assert!(run.stderr.contains("1 imported + 2 already there + 0 skipped + 0 failed = 3 files found"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains("1 imported + 2 already there + 0 skipped + 0 failed = 3 files found"),
+        "{}",
+        run.stderr
+    );
     assert_eq!(run.json().iter().map(|it| it["id"].as_i64().unwrap()).collect::<Vec<_>>(), [2, 1, 2]);
     assert_eq!(sandbox.show(1)["fields"]["payment_terms"]["value"], "30 days");
     assert_eq!(sandbox.workspace().overview(None).unwrap().files.already_there, 2);
@@ -69,14 +77,22 @@ fn importing_again_adds_only_new_files_and_keeps_corrections() {
 fn a_file_of_two_invoices_gives_two_documents() {
     let sandbox = Sandbox::new();
     sandbox.write("two.pdf", pdf(&[numbered(1).page(), numbered(2).page()]));
-    let pages: Vec<_> = sandbox.ok(&["import", "two.pdf", "--json"]).json().iter().map(|it| it["pages"].clone()).collect();
+    let pages: Vec<_> =
+        sandbox.ok(&["import", "two.pdf", "--json"]).json().iter().map(|it| it["pages"].clone()).collect();
     assert_eq!(pages, [json!([1, 1]), json!([2, 2])]);
 }
 
 #[test]
 fn wrong_usage_and_errors_have_their_own_exit_status() {
     let sandbox = Sandbox::new();
-    for arguments in [&["imprt"][..], &["import"], &["show", "x"], &["set", "1", "total"], &["list", "--status", "x"], &["remove", "1"]] {
+    for arguments in [
+        &["imprt"][..],
+        &["import"],
+        &["show", "x"],
+        &["set", "1", "total"],
+        &["list", "--status", "x"],
+        &["remove", "1"],
+    ] {
         assert_eq!(sandbox.run(arguments).code, Some(2), "{arguments:?}");
     }
     assert!(sandbox.error(&["import", "nowhere"]).contains("cannot find nowhere"));

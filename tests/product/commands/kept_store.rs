@@ -24,8 +24,10 @@ fn the_store_of_version_1_opens_whole() {
     assert_verifies(&workspace);
 
     let documents = sandbox.ok(&["list", "--json"]).json();
-    let told: Vec<_> = documents.iter().map(|it| json!([it["id"], it["status"], it["fields"]["total"]["value"]])).collect();
-    let expected = json!([[1, "approved", "306.00"], [2, "needs_review", "306.00"], [3, "failed", null], [7, "rejected", "1.00"]]);
+    let told: Vec<_> =
+        documents.iter().map(|it| json!([it["id"], it["status"], it["fields"]["total"]["value"]])).collect();
+    let expected =
+        json!([[1, "approved", "306.00"], [2, "needs_review", "306.00"], [3, "failed", null], [7, "rejected", "1.00"]]);
     assert_eq!(json!(told), expected);
     assert_eq!(json!([documents[0]["note"], documents[0]["line_items"][1]["unit"]["value"]]), json!(["paid", "box"]));
     assert_eq!(documents[1]["findings"][0]["code"], "duplicate");

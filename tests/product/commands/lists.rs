@@ -13,7 +13,12 @@ fn two_batches() -> Sandbox {
     sandbox.write("march/1.pdf", wrong(1, "1000.00").pdf());
     sandbox.write("march/2.pdf", wrong(2, "99.00").pdf());
     sandbox.write("march/3.pdf", numbered(3).pdf());
-    let other = Invoice { vendor: "Éclair Ltd".into(), date: "20 April 2025".into(), tax_id: String::new(), ..wrong(4, "500.00") };
+    let other = Invoice {
+        vendor: "Éclair Ltd".into(),
+        date: "20 April 2025".into(),
+        tax_id: String::new(),
+        ..wrong(4, "500.00")
+    };
     sandbox.write("april/4.pdf", other.pdf());
     sandbox.write("april/5.pdf", "");
     sandbox.write("april/Thumbs.db", "");
@@ -49,7 +54,9 @@ fn lists_are_filtered_and_ordered() {
 fn review_goes_round_and_leaves_skipped_documents_for_last() {
     let workspace = &two_batches();
     let workspace = workspace.workspace();
-    let next = |after: i64| workspace.next_to_review(&Filter::default(), &Sort::default(), Some(DocumentId(after))).unwrap().map(|id| id.0);
+    let next = |after: i64| {
+        workspace.next_to_review(&Filter::default(), &Sort::default(), Some(DocumentId(after))).unwrap().map(|id| id.0)
+    };
     assert_eq!([next(1), next(3), next(4)], [Some(2), Some(4), Some(1)]);
     workspace.set_skipped(&[DocumentId(2)], true).unwrap();
     assert_eq!(next(1), Some(4));
@@ -67,7 +74,8 @@ fn an_overview_accounts_for_every_file_and_sums_spend() {
 
     sandbox.ok(&["reject", "2"]);
     let spend = workspace.overview(None).unwrap().spend;
-    let spend: Vec<_> = spend.into_iter().map(|it| format!("{} {} {}", it.party.unwrap(), it.month.unwrap(), it.total)).collect();
+    let spend: Vec<_> =
+        spend.into_iter().map(|it| format!("{} {} {}", it.party.unwrap(), it.month.unwrap(), it.total)).collect();
     assert_eq!(spend, ["Harbour Paper Ltd 2025-03 1318.00", "Éclair Ltd 2025-04 500.00"]);
     assert_eq!(sandbox.ok(&["batches", "--json"]).json()[1]["rejected"], 1);
 }

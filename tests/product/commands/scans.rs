@@ -41,9 +41,17 @@ fn digital_files_come_first_and_a_broken_scan_fails() {
     scan[middle..middle + 200].fill(0xFF);
     sandbox.write("in/b.png", scan);
     sandbox.write("in/c.pdf", numbered(2).pdf());
-    let run: Run = sandbox.command(&["import", "in", "--json"]).env("VOUCH_MODELS", test_models()).output().unwrap().into();
-    let told: Vec<_> = run.json().iter().map(|it| json!([it["path"], it["fields"]["total"]["value"], it["error"].is_string()])).collect();
-    assert_eq!(json!(told), json!([["in/c.pdf", "312.00", false], ["in/a.png", "300.00", false], ["in/b.png", null, true]]));
+    let run: Run =
+        sandbox.command(&["import", "in", "--json"]).env("VOUCH_MODELS", test_models()).output().unwrap().into();
+    let told: Vec<_> = run
+        .json()
+        .iter()
+        .map(|it| json!([it["path"], it["fields"]["total"]["value"], it["error"].is_string()]))
+        .collect();
+    assert_eq!(
+        json!(told),
+        json!([["in/c.pdf", "312.00", false], ["in/a.png", "300.00", false], ["in/b.png", null, true]])
+    );
     assert!(run.stderr.contains("2 imported + 0 already there + 0 skipped + 1 failed"), "{}", run.stderr);
     assert_verifies(&sandbox.workspace());
 }
