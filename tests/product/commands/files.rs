@@ -37,7 +37,7 @@ fn files_are_recognised_by_content_whatever_their_name() {
     for (number, name) in ["in/A.PDF", "in/no ending", "in/wrong.jpg", "in/deep/Café №1.pdf"].iter().enumerate() {
         sandbox.write(name, numbered(number).pdf());
     }
-    assert_eq!(column(&sandbox.ok(&["import", "in", "--json"]), "class"), json!(["invoice"; 4]));
+    assert_eq!(column(&sandbox.ok(&["import", "in", "--json"]), "class"), json!(vec!["invoice"; 4]));
 }
 
 #[cfg(target_os = "linux")]
