@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use vouch::model::review::{Cancel, Edit, Filter, Sort, Status, Target};
 use vouch::workspace::Workspace;
+use vouch::workspace::export::view::{Arrangement, TableKind};
 
 use crate::timings::Timings;
 
@@ -22,6 +23,17 @@ pub fn measure(store: &Path, program: &Path, timings: &mut Timings) -> Result<()
     timings.median("count by status", |_| workspace.counts(&all))?;
     timings.median("overview", |_| workspace.overview(None))?;
     timings.median("next to review", |_| workspace.next_to_review(&all, &by_import, None))?;
+    let invoices = TableKind::Documents("invoice".to_owned());
+    let tables = [
+        ("table of invoices by total", invoices.clone(), None),
+        ("table of invoices grouped by vendor", invoices, Some("vendor_name".to_owned())),
+        ("table of payables", TableKind::Payables, None),
+        ("table of line items", TableKind::Lines("invoice".to_owned()), None),
+    ];
+    for (name, kind, group) in tables {
+        let arrangement = Arrangement { sort: Sort::by("total"), group, ..Arrangement::default() };
+        timings.median(name, |_| workspace.table_view(&kind, &all, &arrangement))?;
+    }
 
     let ids = workspace.list(&Filter { class: Some("invoice".to_owned()), ..all }, &by_import)?;
     let some = |run: usize| ids[ids.len() * (2 * run + 1) / 10];

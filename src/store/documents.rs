@@ -28,9 +28,9 @@ impl Db {
         let mut document = self.document_alone(id)?;
         let findings = self.cross_findings(id)?;
         if document.status.is_open() {
-            for name in findings.iter().flat_map(|finding| &finding.fields) {
-                if let Some(field) = document.record.fields.get_mut(name) {
-                    field.needs_review |= !field.is_settled();
+            for (finding, name) in findings.iter().flat_map(|it| it.fields.iter().map(move |name| (it, name))) {
+                if let Some(field) = document.record.fields.get_mut(name).filter(|field| !field.is_settled()) {
+                    (field.needs_review, field.reason) = (true, finding.message.clone());
                 }
             }
         }
