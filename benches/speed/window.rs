@@ -1,7 +1,137 @@
-//! Times the window on a store.
+//! Times the window on a store: the program's own work for each frame, up to the triangles that a graphics card draws.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
+
+use egui::epaint::{ClippedShape, Shape};
+use egui::{Context, Event, Modifiers, MouseWheelUnit, Pos2, RawInput, Rect, TextureId, TouchPhase, pos2, vec2};
+use vouch::gui::commands::Command;
+use vouch::gui::{App, Launch};
 
 use crate::timings::Timings;
 
-pub fn measure(_store: &Path, _worker: &Path, _timings: &mut Timings) {}
+const DOCUMENTS: usize = 10;
+const IDLE: Duration = Duration::from_secs(2);
+/// Between the keys of a very quick clerk.
+const PAUSE: Duration = Duration::from_millis(250);
+const PATIENCE: Duration = Duration::from_secs(20);
+
+struct Window {
+    ctx: Context,
+    app: App,
+    opened_at: Instant,
+    /// Of the last frame.
+    shapes: Vec<ClippedShape>,
+}
+
+pub fn measure(store: &Path, worker: &Path, timings: &mut Timings) {
+    let launch = Launch { store: Some(store.to_owned()), worker: worker.to_owned(), ..Launch::default() };
+    let (opened_at, ctx) = (Instant::now(), Context::default());
+    let mut window = Window { app: App::new(&ctx, None, launch), ctx, opened_at, shapes: Vec::new() };
+    window.frame(Vec::new());
+    timings.add("window: first frame", opened_at.elapsed());
+    window.until(|window| window.page().is_some());
+    timings.add("window: first document with its page", opened_at.elapsed());
+    window.rest();
+
+    let wheel = |at: Pos2, points: f32| {
+        let (unit, phase, modifiers) = (MouseWheelUnit::Point, TouchPhase::Move, Modifiers::NONE);
+        vec![Event::PointerMoved(at), Event::MouseWheel { unit, delta: vec2(0.0, -points), phase, modifiers }]
+    };
+    let activities = [
+        ("scrolling the list", wheel(pos2(120.0, 400.0), 300.0)),
+        ("scrolling the page", wheel(pos2(700.0, 300.0), 6.0)),
+        ("Tab through the fields", keys(Command::NextField)),
+    ];
+    for (name, events) in activities {
+        let frames = (0..200).map(|_| window.frame(events.clone())).collect();
+        timings.add(&format!("window: frame, {name}, 95%"), percentile(frames, 95));
+    }
+    next_documents(&mut window, timings);
+
+    window.rest();
+    let (sender, requests) = std::sync::mpsc::channel();
+    window.ctx.set_request_repaint_callback(move |_| _ = sender.send(()));
+    std::thread::sleep(IDLE);
+    println!("  {:<46}{:>10}", format!("window: frames asked for in {IDLE:?} of rest"), requests.try_iter().count());
+}
+
+/// Approves documents, or skips those that would need a reason, and times the next one from the key on.
+fn next_documents(window: &mut Window, timings: &mut Timings) {
+    let (mut fields, mut pages, mut late) = (Vec::new(), Vec::new(), 0);
+    for _ in 0..DOCUMENTS {
+        window.rest();
+        let Some(file) = window.file_name() else { break };
+        let needs_reason = window.texts().any(|text| text == "Approve with a reason");
+        let (page, pressed_at) = (window.page(), Instant::now());
+        window.frame(keys(if needs_reason { Command::Skip } else { Command::Approve }));
+        late += usize::from(window.file_name().as_ref() == Some(&file));
+        window.until(|window| window.file_name().as_ref() != Some(&file));
+        fields.push(pressed_at.elapsed());
+        window.until(|window| window.file_name().is_none() || window.page().is_some_and(|shown| Some(shown) != page));
+        pages.push(pressed_at.elapsed());
+    }
+    println!("  {:<46}{late:>10} of {}", "window: next documents later than the key's frame", fields.len());
+    timings.add("window: key to the next fields, slowest", percentile(fields, 100));
+    timings.add("window: key to the next page, slowest", percentile(pages, 100));
+}
+
+fn keys(command: Command) -> Vec<Event> {
+    let egui::KeyboardShortcut { modifiers, logical_key: key } = command.entry().keys[0];
+    [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }).into()
+}
+
+fn percentile(mut times: Vec<Duration>, percent: usize) -> Duration {
+    times.sort_unstable();
+    times.get(times.len().saturating_sub(1) * percent / 100).copied().unwrap_or_default()
+}
+
+impl Window {
+    fn frame(&mut self, events: Vec<Event>) -> Duration {
+        let input = RawInput {
+            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1440.0, 900.0))),
+            time: Some(self.opened_at.elapsed().as_secs_f64()),
+            max_texture_side: Some(8192),
+            events,
+            ..RawInput::default()
+        };
+        let started = Instant::now();
+        let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
+        self.shapes.clone_from(&output.shapes);
+        std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
+        output.drop_without_applying_deltas();
+        started.elapsed()
+    }
+
+    fn until(&mut self, done: impl Fn(&Self) -> bool) {
+        let started = Instant::now();
+        while !done(self) {
+            assert!(started.elapsed() < PATIENCE, "the window is stuck on {:?}", self.texts().collect::<Vec<_>>());
+            std::thread::sleep(Duration::from_millis(1));
+            self.frame(Vec::new());
+        }
+    }
+
+    fn rest(&mut self) {
+        let started = Instant::now();
+        self.until(|window| started.elapsed() > PAUSE && window.app.is_idle() && !window.ctx.has_requested_repaint());
+    }
+
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.shapes.iter().filter_map(|clipped| match &clipped.shape {
+            Shape::Text(text) => Some(text.galley.text()),
+            _ => None,
+        })
+    }
+
+    /// Of the open document, which is drawn after the list.
+    fn file_name(&self) -> Option<String> {
+        self.texts().filter(|text| text.ends_with(".pdf") && !text.contains(": ")).last().map(str::to_owned)
+    }
+
+    /// The picture in the middle pane.
+    fn page(&self) -> Option<TextureId> {
+        let in_the_middle = self.shapes.iter().filter(|clipped| clipped.clip_rect.contains(pos2(700.0, 300.0)));
+        in_the_middle.map(|clipped| clipped.shape.texture_id()).rfind(|&texture| texture != TextureId::default())
+    }
+}

@@ -128,6 +128,12 @@ impl Shell {
         self.batches().iter().find(|batch| Some(batch.id) == self.batch)
     }
 
+    /// False until the store has answered.
+    pub(super) fn batch_is_empty(&self) -> bool {
+        let has_none = |batch: &Batch| self.batch.is_some_and(|id| id != batch.id) || batch.counts.total() == 0;
+        self.batches.value().is_some_and(|batches| batches.iter().all(has_none))
+    }
+
     /// Cheap to clone.
     pub fn classes(&self) -> Arc<[Class]> {
         self.classes.value().cloned().unwrap_or_else(|| Class::built_in().into())
@@ -136,7 +142,11 @@ impl Shell {
     /// Takes in what other threads have finished.
     pub(super) fn begin_frame(&mut self) {
         self.pictures.begin_frame(self.jobs.ctx());
-        self.batches.get(&self.jobs, (), |workspace, ()| workspace.batches());
+        let was_unknown = self.batches.value().is_none();
+        if self.batches.get(&self.jobs, (), |workspace, ()| workspace.batches()).is_some() && was_unknown {
+            // The remembered batch may be that of an earlier store of the same name.
+            self.batch = self.current_batch().map(|batch| batch.id);
+        }
         self.classes.get(&self.jobs, (), |workspace, ()| Ok(workspace.classes()?.into()));
         self.imports.begin_frame(&self.jobs, &mut self.toasts, &mut self.batch);
         for mut change in std::mem::take(&mut self.changes) {

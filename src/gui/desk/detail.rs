@@ -31,7 +31,9 @@ pub fn show(ui: &mut Ui, review: &Review, shell: &mut Shell, actions: &mut Actio
         let height = (place.rect.height() * 1.4 + 12.0).clamp(CROP_HEIGHT, 1.6 * CROP_HEIGHT);
         page::crop(ui, shell, opened.id(), page, place.rect, vec2(ui.available_width(), height));
     }
-    let colour = if opened.is_doubted(stop) { palette.doubt.ink } else { palette.weak };
+    // Where a failed check is the doubt, the value's own reason may well speak for it.
+    let is_own_doubt = opened.is_doubted(stop) && !opened.findings_on(stop).any(notices::is_pinned);
+    let colour = if is_own_doubt { palette.doubt.ink } else { palette.weak };
     for reason in reasons(review) {
         small(ui, reason, colour);
     }

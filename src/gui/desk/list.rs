@@ -12,7 +12,7 @@ use crate::gui::shell::{Shell, Spot};
 use crate::gui::theme::{self, BODY, RADIUS, SMALL};
 use crate::gui::widgets::{self, Button};
 use crate::gui::wording;
-use crate::model::review::{BatchId, Filter, Row, Sort, Status, StatusCounts};
+use crate::model::review::{Filter, Row, Sort, Status, StatusCounts};
 use crate::model::{Class, DocumentId, FieldKind};
 
 const ROW_HEIGHT: f32 = 52.0;
@@ -37,7 +37,7 @@ pub struct List {
     order: usize,
     ids: Query<(Filter, Sort), Vec<DocumentId>>,
     counts: Query<Filter, StatusCounts>,
-    batch_size: Query<Option<BatchId>, u64>,
+
     rows: Query<Vec<DocumentId>, FxHashMap<DocumentId, Row>>,
     selected: Option<DocumentId>,
     /// Where the selected document is, or was until it left the list.
@@ -67,9 +67,7 @@ impl List {
         let jobs = &shell.jobs;
         self.ids.get(jobs, self.key(shell), |workspace, (filter, sort)| workspace.list(filter, sort));
         self.counts.get(jobs, self.filter(shell), |workspace, filter| workspace.counts(filter));
-        self.batch_size.get(jobs, shell.batch, |workspace, &batch| {
-            Ok(workspace.counts(&Filter { batch, ..Filter::default() })?.total())
-        });
+
         if self.selected_position().is_none() {
             self.position = self.ids().iter().position(|&id| Some(id) == self.selected).unwrap_or(self.position);
         }
@@ -85,10 +83,6 @@ impl List {
 
     pub fn counts(&self) -> Option<StatusCounts> {
         self.counts.value().copied()
-    }
-
-    pub fn batch_is_empty(&self) -> bool {
-        self.batch_size.value() == Some(&0)
     }
 
     pub fn shows_other_than_doubts(&self) -> bool {

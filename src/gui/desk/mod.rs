@@ -157,10 +157,10 @@ impl Desk {
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let ctx = ui.ctx().clone();
         self.list.keep_up(shell);
-        if self.review.is_none() && self.list.batch_is_empty() && !shell.imports.is_busy() {
+        if self.review.is_none() && shell.batch_is_empty() && !shell.imports.is_busy() {
             return self.first_screen.get_or_insert_with(|| ImportForm::new(shell)).first_screen(ui, shell);
         }
-        self.first_screen.take_if(|_| !self.list.batch_is_empty());
+        self.first_screen.take_if(|_| !shell.batch_is_empty());
         self.queue.look_ahead(self.document(), &self.list, shell);
         self.keys.hold(&ctx);
         if !self.is_waiting() {

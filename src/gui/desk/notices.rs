@@ -34,12 +34,15 @@ pub fn show(ui: &mut Ui, opened: &Opened, retry: &mut Retry, shell: &mut Shell, 
     let pinned = opened.record().findings.iter().filter(|finding| is_pinned(finding) && !is_told(finding));
     // An unread scan lacks every field, which says nothing new.
     let pinned = pinned.filter(|finding| !(document.source.awaits_ocr && finding.code == FindingCode::MissingField));
-    for finding in pinned.clone().take(MOST_FINDINGS_SHOWN) {
+    let shown: Vec<_> = pinned.clone().take(MOST_FINDINGS_SHOWN).collect();
+    for group in shown.chunk_by(|a, b| a.related.is_some() && a.related == b.related) {
+        let finding = group[0];
+        let text = group.iter().map(|finding| wording::sentence(&finding.message)).collect::<Vec<_>>().join("\n");
         let (tint, sign) = match finding.code.is_failed_check() {
             true => (palette.bad, Icon::TriangleAlert),
             false => (palette.doubt, Icon::CircleAlert),
         };
-        widgets::notice(ui, tint, sign, &wording::sentence(&finding.message), |ui| {
+        widgets::notice(ui, tint, sign, &text, |ui| {
             let Some(other) = finding.related else { return };
             ui.horizontal(|ui| {
                 if Button::new("Compare")

@@ -273,7 +273,8 @@ impl PageView {
         for axis in 0..2 {
             let room = self.viewport.size()[axis];
             if target.min[axis] < self.offset[axis] || target.max[axis] > self.offset[axis] + room {
-                self.offset[axis] = (target.center()[axis] - room / 2.0).min(target.min[axis]);
+                // Low in the view, since the top of a page says whose it is and labels stand above and to the left.
+                self.offset[axis] = (target.max[axis] - room * 0.85).min(target.min[axis]);
             }
         }
         Some(number)

@@ -1,34 +1,34 @@
 //! Inputs for text, and for values that are checked as they are typed.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align2, Context, Frame, Id, Key, Margin, Response, RichText, TextEdit, Ui, vec2};
+use egui::{Align2, Context, Frame, Id, Key, Margin, Response, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::gui::theme::{self, CONTROL_HEIGHT, RADIUS};
 use crate::model::FieldSpec;
 use crate::workspace;
 
-fn line_input<'t>(ui: &Ui, hint: &str, text: &'t mut String, width: f32) -> TextEdit<'t> {
-    TextEdit::singleline(text)
-        .hint_text(RichText::new(hint).color(theme::palette(ui).faint))
-        .margin(Margin::symmetric(9, 4))
-        .align(Align2::LEFT_CENTER)
-        .min_size(vec2(0.0, CONTROL_HEIGHT))
-        .desired_width(width)
+fn line_input(ui: &mut Ui, name: &str, hint: &str, width: f32, input: TextEdit) -> Response {
+    let input = input.id_salt(name).hint_text(hint).margin(Margin::symmetric(9, 4)).align(Align2::LEFT_CENTER);
+    // A hint takes the colour of weak text, which is dark enough to pass for something typed.
+    let faint = theme::palette(ui).faint;
+    let weak = ui.visuals_mut().weak_text_color.replace(faint);
+    let response = ui.add(input.min_size(vec2(0.0, CONTROL_HEIGHT)).desired_width(width));
+    ui.visuals_mut().weak_text_color = weak;
+    response.accessible_name(name)
 }
 
 /// One line of text, whose accessible name is `name`.
 pub fn text_input(ui: &mut Ui, name: &str, hint: &str, text: &mut String, width: f32) -> Response {
-    ui.add(line_input(ui, hint, text, width).id_salt(name)).accessible_name(name)
+    line_input(ui, name, hint, width, TextEdit::singleline(text))
 }
 
 pub fn password_input(ui: &mut Ui, text: &mut String, width: f32) -> Response {
-    ui.add(line_input(ui, "Password", text, width).id_salt("password").password(true)).accessible_name("Password")
+    line_input(ui, "Password", "Password", width, TextEdit::singleline(text).password(true))
 }
 
 pub fn search_input(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {
-    let sign = RichText::new(Icon::Search.unicode()).color(theme::palette(ui).faint);
-    ui.add(line_input(ui, name, text, width).id_salt(name).prefix(sign)).accessible_name(name)
+    line_input(ui, name, name, width, TextEdit::singleline(text).prefix(Icon::Search.unicode().to_string()))
 }
 
 /// Enter ended the typing in this input.

@@ -58,7 +58,7 @@ fn a_skipped_document_comes_last_and_a_rejection_takes_a_reason() {
 #[test]
 fn notes_and_corrections_show_in_the_history() {
     let (sandbox, mut window) = desk(&[wrong_sum()]);
-    window.fill("Total", "300");
+    window.fill("Total", "300.00");
     window.command(Command::AddNote);
     window.type_text("Asked for a new invoice");
     window.press(Key::Enter);
@@ -81,6 +81,27 @@ fn a_failed_file_names_its_cause_and_can_be_removed() {
     window.click("Remove for good");
     assert_eq!(window.listed().len(), 3);
     assert_eq!(sandbox.workspace().counts(&Filter::default()).unwrap().of(Status::Failed), 0);
+}
+
+#[test]
+fn a_locked_file_asks_for_its_password_to_be_read_and_again_to_be_shown() {
+    let sandbox = Sandbox::new();
+    sandbox.import("locked.pdf", include_bytes!("../reading/files/user-password.pdf"));
+    let mut window = Window::open(&sandbox);
+    window.expect("locked.pdf needs a password");
+    window.type_text("barley");
+    window.press(Key::Enter);
+    window.expect("That is not its password.");
+    window.type_text("sesame");
+    window.click("Unlock");
+    assert!(stored(&sandbox, 1).status.is_open());
+    window.node(Role::Image, "Page 1");
+
+    let mut window = window.restart();
+    window.expect("password to see its pages");
+    window.type_text("sesame");
+    window.press(Key::Enter);
+    assert!(!window.shows("password"));
 }
 
 #[test]
