@@ -82,8 +82,9 @@ fn readings(ui: &mut Ui, review: &Review, actions: &mut Actions) {
 
 fn keys(ui: &mut Ui, review: &Review) {
     let accepts = review.draft.is_changed() || review.opened.is_doubted(&review.focus);
+    let is_empty = review.draft.text.trim().is_empty() && review.focus != Stop::Lines;
     let hints = [
-        (accepts, Command::Accept, "accept"),
+        (accepts, Command::Accept, if is_empty { "leave empty" } else { "accept" }),
         (!review.draft.readings.is_empty(), Command::NextReading, "next reading"),
         (review.draft.is_changed(), Command::Revert, "drop"),
     ];

@@ -57,9 +57,12 @@ impl Grid {
         let rows = opened.record().line_items.len();
         widgets::strong(ui, "Line items");
         widgets::caption(ui, if rows == 0 { "none found".to_owned() } else { wording::number(rows as u64) });
-        let typed = typed_change(review);
+        let (typed, has_amounts) = (typed_change(review), opened.filled_columns.contains(AMOUNT));
         let sum = workspace::shown_amount(opened.lines_sum.saturating_add(typed));
         match opened.lines_difference.map(|difference| difference.saturating_add(typed)) {
+            Some(difference) if difference.is_zero() && !has_amounts => {
+                _ = widgets::badge(ui, palette.good, Icon::Check, "Add up")
+            }
             Some(difference) if difference.is_zero() => {
                 _ = widgets::badge(ui, palette.good, Icon::Check, &format!("Add up to {sum}"))
             }
@@ -69,9 +72,7 @@ impl Grid {
                 widgets::badge(ui, palette.bad, Icon::TriangleAlert, &text)
                     .on_hover_text(format!("The lines add up to {sum}"));
             }
-            None if opened.filled_columns.contains(AMOUNT) => {
-                _ = widgets::badge(ui, palette.neutral, Icon::Sigma, &sum)
-            }
+            None if has_amounts => _ = widgets::badge(ui, palette.neutral, Icon::Sigma, &sum),
             None => {}
         }
         if opened.is_doubted(&Stop::Lines) && opened.lines_difference.is_none_or(|difference| difference.is_zero()) {

@@ -96,18 +96,25 @@ impl Pages {
         }
         self.find.take_if(|find| find.show(ui, opened.id(), &mut self.view, shell));
         let followed = review.spotlight.filter(|_| review.focus == Stop::Approve).or(review.focus_place());
-        if let Some(place) = followed.filter(|_| review.moved) {
+        let likeliest = review.draft.readings.iter().find_map(|reading| reading.place);
+        if let Some(place) = followed.or(likeliest).filter(|_| review.moved) {
             self.view.reveal(place);
         }
 
-        let (stops, mut marks): (Vec<_>, Vec<_>) = self.sources(review).into_iter().unzip();
+        let sources = self.sources(review).into_iter().map(|(stop, mark)| (Action::Focus(stop), mark));
+        let readings = review.draft.readings.iter().enumerate().filter(|_| review.opened.is_doubted(&review.focus));
+        let readings = readings.filter_map(|(index, reading)| {
+            Some((Action::Choose(index), Mark { place: reading.place?, kind: MarkKind::Alternative }))
+        });
+        // The last mark under the pointer is the one clicked, and a value's own source comes before a reading.
+        let (on_click, mut marks): (Vec<_>, Vec<_>) = readings.chain(sources).unzip();
         let hits = self.find.iter().flat_map(|find| find.hits(opened.id())).copied().chain(review.spotlight);
         marks.extend(hits.map(|place| Mark { place, kind: MarkKind::Hit }));
         let current_hit = self.find.as_ref().and_then(|find| find.revealed);
         marks.extend(current_hit.or(followed).map(|place| Mark { place, kind: MarkKind::Focus }));
         self.view.pointing = !shell.read_only() && (review.boxing_table || matches!(review.focus, Stop::Value(_)));
         match self.view.show(ui, shell, opened.id(), &opened.pages, &marks) {
-            Some(Pointed::Mark(index)) => actions.extend(stops.get(index).cloned().map(Action::Focus)),
+            Some(Pointed::Mark(index)) => actions.extend(on_click.get(index).cloned()),
             Some(pointed) => actions.push_back(Action::Fill(pointed)),
             None => {}
         }

@@ -7,7 +7,8 @@ use crate::gui::shell::Shell;
 use crate::gui::theme;
 use crate::model::{self, DocumentId, Page, Place};
 
-const MOST_MAGNIFIED: f32 = 2.0;
+/// Small print is magnified more, until a line is this high.
+const LINE_HEIGHT: f32 = 22.0;
 
 /// Shows `source` magnified in a box of `size`, with what is printed before it.
 pub fn crop(
@@ -20,7 +21,8 @@ pub fn crop(
 ) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Source on the page"));
-    let zoom = ((size.x - 24.0) / source.width()).min((size.y - 12.0) / source.height()).min(MOST_MAGNIFIED);
+    let wanted = (LINE_HEIGHT / source.height()).clamp(1.6, 3.0);
+    let zoom = ((size.x - 24.0) / source.width()).min((size.y - 12.0) / source.height()).min(wanted);
     let spare = size.x - source.width() * zoom;
     // Labels stand to the left, so most of the spare room goes there.
     let before = (spare * 0.85).min(spare - 12.0).min(source.left * zoom);

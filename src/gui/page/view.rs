@@ -29,6 +29,8 @@ pub enum MarkKind {
     /// Where a value came from.
     Source,
     Doubt,
+    /// Something else that the value in focus could be.
+    Alternative,
     /// The one place in question.
     Focus,
     /// Text that was searched for.
@@ -42,6 +44,7 @@ impl Mark {
             MarkKind::Source => (LIGHT.accent_fill.gamma_multiply(0.09), Stroke::NONE),
             MarkKind::Doubt => (MARKER.gamma_multiply(0.18), Stroke::new(1.0, MARKER)),
             MarkKind::Focus => (LIGHT.accent_fill.gamma_multiply(0.08), Stroke::new(2.0, LIGHT.accent_fill)),
+            MarkKind::Alternative => (Color32::TRANSPARENT, Stroke::new(1.0, LIGHT.accent_fill.gamma_multiply(0.6))),
             MarkKind::Hit => (Color32::from_rgb(0xff, 0xe0, 0x00).gamma_multiply(0.4), Stroke::NONE),
         };
         painter.rect(frame.to_screen(self.place.rect).expand2(vec2(2.5, 1.0)), 3, fill, stroke, StrokeKind::Outside);
