@@ -44,6 +44,7 @@ fn everything() -> anyhow::Result<()> {
     std::fs::create_dir_all(&folder)?;
     let mut bench = Bench::new(&folder, Path::new(VOUCH));
     bench.formats(&mut Timings::titled("Each format, into an empty store"))?;
+    window::measure_line_items(folder.path(), Path::new(VOUCH))?;
     for size in sizes {
         let mut timings = Timings::titled(&format!("A store of {size} documents"));
         bench.grow_to(size, &mut timings)?;

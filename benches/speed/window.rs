@@ -10,11 +10,12 @@ use vouch::gui::{App, Launch};
 
 use crate::timings::Timings;
 
+const ROWS: usize = 100_000;
 const DOCUMENTS: usize = 10;
 const IDLE: Duration = Duration::from_secs(2);
 /// Between the keys of a very quick clerk.
 const PAUSE: Duration = Duration::from_millis(250);
-const PATIENCE: Duration = Duration::from_secs(20);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 struct Window {
     ctx: Context,
@@ -25,29 +26,13 @@ struct Window {
 }
 
 pub fn measure(store: &Path, worker: &Path, timings: &mut Timings) {
-    let launch = Launch { store: Some(store.to_owned()), worker: worker.to_owned(), ..Launch::default() };
-    let (opened_at, ctx) = (Instant::now(), Context::default());
-    let mut window = Window { app: App::new(&ctx, None, launch), ctx, opened_at, shapes: Vec::new() };
-    window.frame(Vec::new());
-    timings.add("window: first frame", opened_at.elapsed());
-    window.until(|window| window.page().is_some());
-    timings.add("window: first document with its page", opened_at.elapsed());
-    window.rest();
+    let mut window = Window::open(store, worker, timings);
 
-    let wheel = |at: Pos2, points: f32| {
-        let (unit, phase, modifiers) = (MouseWheelUnit::Point, TouchPhase::Move, Modifiers::NONE);
-        vec![Event::PointerMoved(at), Event::MouseWheel { unit, delta: vec2(0.0, -points), phase, modifiers }]
-    };
-    let activities = [
-        ("scrolling the list", wheel(pos2(120.0, 400.0), 300.0)),
-        ("scrolling the page", wheel(pos2(700.0, 300.0), 6.0)),
-        ("Tab through the fields", keys(Command::NextField)),
-    ];
-    for (name, events) in activities {
-        let frames = (0..200).map(|_| window.frame(events.clone())).collect();
-        timings.add(&format!("window: frame, {name}, 95%"), percentile(frames, 95));
-    }
+    window.repeat("scrolling the list", wheel(pos2(120.0, 400.0), 300.0), timings);
+    window.repeat("scrolling the page", wheel(pos2(700.0, 300.0), 6.0), timings);
+    window.repeat("Tab through the fields", keys(Command::NextField), timings);
     next_documents(&mut window, timings);
+    table(&mut window, timings);
 
     window.rest();
     let (sender, requests) = std::sync::mpsc::channel();
@@ -76,6 +61,38 @@ fn next_documents(window: &mut Window, timings: &mut Timings) {
     timings.add("window: key to the next page, slowest", percentile(pages, 100));
 }
 
+fn table(window: &mut Window, timings: &mut Timings) {
+    let pressed_at = Instant::now();
+    window.frame(keys(Command::ShowTable));
+    window.frame(Vec::new());
+    window.until(|window| window.texts().filter(|text| text.len() == 10 && text.starts_with("20")).count() > 5);
+    timings.add("window: the table with its first rows", pressed_at.elapsed());
+    window.repeat("scrolling the table", wheel(pos2(700.0, 400.0), 300.0), timings);
+    window.frame(keys(Command::ShowReview));
+}
+
+/// On a store of its own in `folder`, with one sheet of `ROWS` line items.
+pub fn measure_line_items(folder: &Path, worker: &Path) -> anyhow::Result<()> {
+    let timings = &mut Timings::titled(&format!("A sheet of {ROWS} rows"));
+    let (sheet, store) = (folder.join("long.csv"), folder.join("long.vouch"));
+    let rows: String = (0..ROWS).map(|row| format!("Part {row},2,1.50,3.00\n")).collect();
+    std::fs::write(&sheet, format!("Invoice number,L-1\nDescription,Quantity,Unit price,Amount\n{rows}"))?;
+    timings.command(
+        "import",
+        1,
+        std::process::Command::new(worker).arg("--store").arg(&store).arg("import").arg(sheet),
+    )?;
+    let mut window = Window::open(&store, worker, timings);
+    window.repeat("scrolling the line items", wheel(pos2(700.0, 850.0), 300.0), timings);
+    window.repeat("scrolling their pages", wheel(pos2(700.0, 300.0), 100.0), timings);
+    Ok(())
+}
+
+fn wheel(at: Pos2, points: f32) -> Vec<Event> {
+    let (unit, phase, modifiers) = (MouseWheelUnit::Point, TouchPhase::Move, Modifiers::NONE);
+    vec![Event::PointerMoved(at), Event::MouseWheel { unit, delta: vec2(0.0, -points), phase, modifiers }]
+}
+
 fn keys(command: Command) -> Vec<Event> {
     let egui::KeyboardShortcut { modifiers, logical_key: key } = command.entry().keys[0];
     [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }).into()
@@ -87,6 +104,23 @@ fn percentile(mut times: Vec<Duration>, percent: usize) -> Duration {
 }
 
 impl Window {
+    fn open(store: &Path, worker: &Path, timings: &mut Timings) -> Self {
+        let launch = Launch { store: Some(store.to_owned()), worker: worker.to_owned(), ..Launch::default() };
+        let (opened_at, ctx) = (Instant::now(), Context::default());
+        let mut window = Self { app: App::new(&ctx, None, launch), ctx, opened_at, shapes: Vec::new() };
+        window.frame(Vec::new());
+        timings.add("window: first frame", opened_at.elapsed());
+        window.until(|window| window.page().is_some());
+        timings.add("window: first document with its page", opened_at.elapsed());
+        window.rest();
+        window
+    }
+
+    fn repeat(&mut self, name: &str, events: Vec<Event>, timings: &mut Timings) {
+        let frames = (0..200).map(|_| self.frame(events.clone())).collect();
+        timings.add(&format!("window: frame, {name}, 95%"), percentile(frames, 95));
+    }
+
     fn frame(&mut self, events: Vec<Event>) -> Duration {
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1440.0, 900.0))),

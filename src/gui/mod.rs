@@ -22,8 +22,13 @@ pub mod wording;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 pub use app::App;
+
+use crate::platform;
+
+const WITHOUT_A_WINDOW: &str = "The commands do the same work without one: `vouch import FOLDER`, `vouch list`, \
+                                `vouch export FOLDER`. `vouch --help` lists them all.";
 
 /// What the window starts with.
 #[derive(Clone, Debug, Default)]
@@ -40,20 +45,15 @@ pub struct Launch {
 
 /// Opens the window and returns when it is closed.
 pub fn run(launch: Launch) -> Result<()> {
+    ensure!(platform::has_display(), "there is no display to open the window on.\n{WITHOUT_A_WINDOW}");
+    platform::release_console();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("vouch")
+        .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/package/vouch.png"))?)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([820.0, 460.0]);
     let options = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
     let create: eframe::AppCreator = Box::new(|cc| Ok(Box::new(App::new(&cc.egui_ctx, cc.storage, launch))));
-    eframe::run_native("Vouch", options, create).map_err(|error| {
-        let cause = match error {
-            eframe::Error::WinitEventLoop(_) => "there is no display to open the window on".to_owned(),
-            error => format!("the window cannot be opened ({error})"),
-        };
-        anyhow!(
-            "{cause}.\nThe commands do the same work without one: `vouch import FOLDER`, `vouch list`, \
-             `vouch export FOLDER`. `vouch --help` lists them all."
-        )
-    })
+    eframe::run_native("Vouch", options, create)
+        .map_err(|error| anyhow!("the window cannot be opened on this display: {error}\n{WITHOUT_A_WINDOW}"))
 }

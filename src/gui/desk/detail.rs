@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, review: &Review, shell: &mut Shell, actions: &mut Actio
     if shell.read_only() {
         return;
     }
-    if source.is_none() && matches!(stop, Stop::Value(_)) {
+    if source.is_none() && matches!(stop, Stop::Value(_)) && !opened.document.source.awaits_ocr {
         small(ui, "Type it, click it on the page, or drag a box around it.".to_owned(), palette.weak);
     }
     readings(ui, review, actions);

@@ -287,6 +287,8 @@ impl Review {
     fn confirm(&mut self, shell: &Shell) {
         let edit = match &self.focus {
             _ if shell.read_only() || !self.opened.is_doubted(&self.focus) => return,
+            // Accepting a gap would keep OCR from filling it later.
+            _ if self.opened.document.source.awaits_ocr && self.draft.text.is_empty() => return,
             Stop::Class => Edit::Class(self.opened.class.name.clone()),
             Stop::Value(target) => Edit::Confirm(target.clone()),
             Stop::Lines => Edit::ConfirmLines,

@@ -14,6 +14,7 @@ fn mixed() -> (Sandbox, Window) {
     sandbox
         .import("3.pdf", Invoice { number: "INV-2002".into(), date: "2 May 2025".into(), ..Invoice::default() }.pdf());
     sandbox.import("empty.pdf", "");
+    assert_eq!(stored(&sandbox, 3).status, Status::Ready, "{:?}", stored(&sandbox, 3).record.findings);
     let window = Window::open(&sandbox);
     (sandbox, window)
 }
