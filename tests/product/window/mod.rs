@@ -11,7 +11,7 @@ mod whole_job;
 use egui::{Pos2, Role, vec2};
 pub use harness::Window;
 use vouch::model::review::{Document, Edit, Target};
-use vouch::model::{DocumentId, Rect};
+use vouch::model::{DocumentId, FindingCode, Rect};
 
 use crate::support::{Invoice, Sandbox};
 
@@ -25,13 +25,17 @@ fn desk(invoices: &[Invoice]) -> (Sandbox, Window) {
     (sandbox, window)
 }
 
-/// Imports a file and accepts the doubts that no finding is behind, since those come and go as the ranker is refitted.
+/// Imports a file and accepts the ranker's own doubts, which come and go as it is refitted.
 fn import(sandbox: &Sandbox, name: &str, bytes: Vec<u8>) {
     let id = sandbox.import(name, bytes);
     let record = stored(sandbox, id.0).record;
     let has_finding = |name: &String| record.findings.iter().any(|finding| finding.fields.contains(name));
     let doubts = record.fields.iter().filter(|(name, field)| field.needs_review && !has_finding(name));
-    let edits: Vec<_> = doubts.map(|(name, _)| Edit::Confirm(Target::named(name))).collect();
+    let mut edits: Vec<_> = doubts.map(|(name, _)| Edit::Confirm(Target::named(name))).collect();
+    let is_found = |code| record.findings.iter().any(|finding| finding.code == code);
+    let doubts_a_cell = record.line_items.iter().flat_map(|item| item.cells.values()).any(|cell| cell.needs_review);
+    edits.extend(is_found(FindingCode::UncertainClass).then(|| Edit::Class(record.class.clone())));
+    edits.extend((doubts_a_cell || is_found(FindingCode::UncertainLines)).then_some(Edit::ConfirmLines));
     sandbox.workspace().edit(id, &edits).unwrap();
 }
 
