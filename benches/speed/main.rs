@@ -29,6 +29,7 @@ fn main() -> anyhow::Result<()> {
             window::measure(Path::new(store), Path::new(VOUCH), &mut Timings);
             Ok(())
         }
+        [part, folder, ..] if part == "sheet" => window::measure_line_items(Path::new(folder), Path::new(VOUCH)),
         _ => everything(),
     }
 }
@@ -44,7 +45,8 @@ fn everything() -> anyhow::Result<()> {
     std::fs::create_dir_all(&folder)?;
     let mut bench = Bench::new(&folder, Path::new(VOUCH));
     bench.formats(&mut Timings::titled("Each format, into an empty store"))?;
-    window::measure_line_items(folder.path(), Path::new(VOUCH))?;
+    let mut sheet = Command::new(std::env::current_exe()?);
+    Timings.command("sheet: all of the above", 1, sheet.arg("sheet").arg(&folder))?;
     for size in sizes {
         let mut timings = Timings::titled(&format!("A store of {size} documents"));
         bench.grow_to(size, &mut timings)?;

@@ -130,6 +130,9 @@ impl Draft {
         let mut fixed = self.saved.as_str();
         let text: &mut dyn egui::TextBuffer = if read_only { &mut fixed } else { &mut self.text };
         let input = look.input(ui, text).id(editor_id()).event_filter(keeps_focus);
-        ui.add(input).accessible_name(opened.name(stop))
+        let response = ui.add(input).accessible_name(opened.name(stop));
+        // It takes no line breaks, also when it wraps.
+        ctx.accesskit_node_builder(editor_id(), |node| node.set_role(egui::Role::TextInput));
+        response
     }
 }
