@@ -128,7 +128,8 @@ impl Matching {
                 open.entry(key).or_default().push_back(index);
             }
         }
-        let sure = pass.contains(&Number) && pass.contains(&Amount);
+        // Ledgers shorten names, so a name is a veto only where little else agrees.
+        let sure = pass.contains(&Number) && pass.len() > 1;
         for (rows, amount) in groups {
             if self.found[rows[0]].is_some() {
                 continue;
@@ -137,7 +138,9 @@ impl Matching {
             let Some(queue) = facts.only(pass).and_then(|key| open.get_mut(&key)) else { continue };
             let other_party = |index: usize| {
                 let names = facts.party.as_ref().zip(self.documents[index].party.as_ref());
-                names.is_some_and(|(row, document)| likeness(row, document) < NEAR)
+                names.is_some_and(|(row, document)| {
+                    !document.contains(row) && !row.contains(document) && likeness(row, document) < NEAR
+                })
             };
             let fitting = queue.iter().position(|&index| sure || !other_party(index));
             if let Some(index) = fitting.and_then(|position| queue.remove(position)) {

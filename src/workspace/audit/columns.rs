@@ -19,7 +19,10 @@ const AMOUNT: &str = "*grossamount gross *brutto *totalamount total *invoiceamou
                       importe importo bedrag valor umsatz value debit soll debe dare debet *amount *betrag *total";
 const CREDIT: &str = "credit creditamount haben haber avere credito";
 const DATE: &str = "*invoicedate *documentdate docdate *billdate *rechnungsdatum *belegdatum *factuurdatum \
-                    *datefacture date datum fecha data *transactiondate *postingdate *buchungsdatum posted";
+                    *datefacture date datum fecha data *transactiondate *postingdate *buchungsdatum posted *date *datum *fecha";
+/// Dates that are not the document's, and so never match it.
+const OTHER_DATES: [&str; 10] =
+    ["due", "pay", "paid", "update", "fallig", "faellig", "zahl", "verval", "echeance", "venc"];
 const CURRENCY: &str = "*currency ccy curr wahrung waehrung devise moneda valuta moeda";
 
 fn find(headings: &[Heading], names: &str) -> Option<String> {
@@ -44,11 +47,13 @@ pub(super) fn ledger(headings: &[Heading]) -> LedgerColumns {
     if amount.is_none() {
         amount = credit.take();
     }
+    let mut dated = headings.to_vec();
+    dated.retain(|heading| !OTHER_DATES.iter().any(|other| heading.name.contains(other)));
     LedgerColumns {
         credit: credit.filter(|_| amount.as_ref().is_some_and(is_debit)),
         amount,
         number: find(headings, NUMBER),
-        date: find(headings, DATE),
+        date: find(&dated, DATE),
         party: party(headings),
         currency: find(headings, CURRENCY),
     }

@@ -105,6 +105,21 @@ fn a_ledger_is_matched_row_by_row() {
 }
 
 #[test]
+fn a_ledger_may_shorten_a_name_but_another_vendors_number_is_no_match() {
+    let sandbox = Sandbox::new();
+    sandbox.add(invoice("1001", 1));
+    sandbox.add(invoice("1002", 2));
+    sandbox.add_table(
+        "ledger",
+        "Due date;Booking date;Supplier;Invoice no;Amount\n30.04.2025;16.03.2025;Paper;1001;30,00\n\
+         30.04.2025;16.03.2025;Alder Freight;1002;12,00\n",
+    );
+    let found = sandbox.ok(&["ledger", "ledger", "--json"]).json();
+    assert_eq!(found.iter().map(|row| &row["outcome"]).collect::<Vec<_>>(), ["differing", "no_document", "no_row"]);
+    assert_eq!(found[0]["ledger_date"], "2025-03-16");
+}
+
+#[test]
 fn amounts_compare_as_numbers_and_sum_to_the_cent() {
     let sandbox = Sandbox::new();
     for (day, total) in [(1, "0.10"), (2, "0.20"), (3, "9.00"), (4, "1234.56")] {
