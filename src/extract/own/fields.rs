@@ -355,8 +355,13 @@ impl Form<'_> {
                 };
                 let mut offer = Offer { likeness: Some(label.likeness), bonus, ..self.offer(value, &lines) };
                 let fit = if label.likeness == Likeness::Longer { Fit::End } else { Fit::Whole };
-                let label =
-                    Some(Label { mention: label.mention.clone(), concepts: Concepts::NONE, fit, remote: false, busy: false });
+                let label = Some(Label {
+                    mention: label.mention.clone(),
+                    concepts: Concepts::NONE,
+                    fit,
+                    remote: false,
+                    busy: false,
+                });
                 if side == Side::Beside {
                     offer.candidate.left = label
                 } else {

@@ -114,7 +114,10 @@ fn in_segment(text: &Text, wordings: &[Wording], at: At) -> Vec<Found> {
     let mut found: Vec<Found> = Vec::new();
     let mut floor = 0;
     for end in ends(segment) {
-        let starts = segment.words.iter().map(|word| word.bytes.start).filter(|start| (floor..end).contains(start));
+        let starts =
+            segment.words.iter().map(|word| word.bytes.start).filter(|&start| {
+                (floor..end).contains(&start) && segment.text[start..].starts_with(char::is_alphabetic)
+            });
         let opening = (floor == 0).then(|| read(0..end, false)).flatten();
         // Further on in a line, a label follows another's value; at the start, the words before it would be its own.
         let follows_value =

@@ -133,8 +133,9 @@ fn of_kind(spec: &FieldSpec, text: &str, conventions: Conventions) -> Option<Val
         FieldKind::Currency => {
             let of_number = |span: Span| Some((span.number()?.currency?, span.bytes));
             let words = Folded::new(text).tokens.into_iter().map(|token| token.text);
-            let mut codes =
-                words.chain([0..text.len()]).filter_map(|it| Some((parse::currency_sign(&text[it.clone()])?, it)));
+            let mut codes = words
+                .chain(std::iter::once(0..text.len()))
+                .filter_map(|it| Some((parse::currency_sign(&text[it.clone()])?, it)));
             let (sign, bytes) = codes.find(|(sign, _)| sign.len() == 1).or_else(|| spans().find_map(of_number))?;
             Some(Value { other: sign.get(1).map(|&code| code.to_owned()), ..plain(bytes, sign[0].to_owned()) })
         }

@@ -154,7 +154,7 @@ impl Wording {
         }
         let lacks_kind = missing.iter().any(|word| self.is_implied(word));
         missing.retain(|word| !self.is_implied(word));
-        extra.retain(|word| !self.is_implied(word) && !(self.kind == FieldKind::Text && *word == "name"));
+        extra.retain(|word| !(self.is_implied(word) || (self.kind == FieldKind::Text && *word == "name")));
         let keeps_head =
             name.stems.iter().rfind(|word| !self.is_implied(word)).is_some_and(|head| !missing.contains(&head));
         let keeps_last = name.stems.last().is_some_and(|last| !lacks(&last));

@@ -19,7 +19,7 @@ fn fields_are_found_from_their_names_in_any_layout() {
              1. SCOPE OF WORK\n{FIRST}\n{SECOND}\n2. ELECTRICAL\nLighting for the whole quay.\n3. CONTACT\nE-mail address|ana@example.com"
         ),
         format!(
-            "Port Trust tenders\n\nProject #: 0417||Last update: 2025-02-21\nName of project: Quay Wall||TIV: 2,500,000\n\nScope: {FIRST}\n~Page 1 of 2\x0c\
+            "Port Trust tenders\n\nProject #: 0417, Last update: 2025-02-21\nName of project: Quay Wall||TIV: 2,500,000\n\nScope: {FIRST}\n~Page 1 of 2\x0c\
              Port Trust tenders\n\n{SECOND}\nElectrical|Lighting for\n|the whole quay.\nEmail ana@example.com\n~Page 2 of 2"
         ),
     ];

@@ -14,13 +14,14 @@ const KEY: &str = "sk-stand-in-0123456789";
 
 /// The status line with any headers, and the body.
 type Reply = (&'static str, Value);
+type Requests = Arc<Mutex<Vec<(Instant, String)>>>;
 
 fn says(text: &str, finish_reason: &str) -> Reply {
     ("200 OK", json!({"choices": [{"message": {"content": text}, "finish_reason": finish_reason}]}))
 }
 
 /// A sandbox whose language model gives these replies in turn, and the requests that it got.
-fn with_model(replies: Vec<Reply>) -> (Sandbox, Arc<Mutex<Vec<(Instant, String)>>>) {
+fn with_model(replies: Vec<Reply>) -> (Sandbox, Requests) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/v1", listener.local_addr().unwrap());
     let requests = Arc::new(Mutex::new(Vec::new()));
