@@ -22,7 +22,7 @@ pub mod wording;
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow};
 pub use app::App;
 
 use crate::platform;
@@ -45,7 +45,6 @@ pub struct Launch {
 
 /// Opens the window and returns when it is closed.
 pub fn run(launch: Launch) -> Result<()> {
-    ensure!(platform::has_display(), "there is no display to open the window on.\n{WITHOUT_A_WINDOW}");
     platform::release_console();
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("vouch")
@@ -54,6 +53,8 @@ pub fn run(launch: Launch) -> Result<()> {
         .with_min_inner_size([820.0, 460.0]);
     let options = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
     let create: eframe::AppCreator = Box::new(|cc| Ok(Box::new(App::new(&cc.egui_ctx, cc.storage, launch))));
-    eframe::run_native("Vouch", options, create)
-        .map_err(|error| anyhow!("the window cannot be opened on this display: {error}\n{WITHOUT_A_WINDOW}"))
+    eframe::run_native("Vouch", options, create).map_err(|error| match error {
+        eframe::Error::WinitEventLoop(_) => anyhow!("there is no display to open the window on.\n{WITHOUT_A_WINDOW}"),
+        error => anyhow!("the window cannot be opened: {error}\n{WITHOUT_A_WINDOW}"),
+    })
 }
