@@ -18,7 +18,7 @@ mod raster;
 mod typeset;
 mod worker;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -36,10 +36,16 @@ pub struct Options {
     /// The folder of the OCR models. Without it, scanned pages come back as [`TextSource::Unread`].
     pub ocr_models: Option<PathBuf>,
     /// Scanned pages that a person stood upright: each page's number and its clockwise quarter turns.
+    /// If any are named, OCR reads only those.
     pub turns: Vec<(u32, u8)>,
 }
 
 impl Options {
+    /// The models, if this page is one for OCR to read.
+    fn models_for(&self, page: u32) -> Option<&Path> {
+        self.ocr_models.as_deref().filter(|_| self.turns.is_empty() || self.quarters(page).is_some())
+    }
+
     fn quarters(&self, page: u32) -> Option<u8> {
         self.turns.iter().find(|(number, _)| *number == page).map(|(_, quarters)| quarters % 4)
     }

@@ -15,7 +15,7 @@ pub use engine::{NO_TELEMETRY, check, unload};
 use recognise::{certainty, recognise};
 
 use super::affine::Affine;
-use super::{Options, Raster, ReadError};
+use super::{Raster, ReadError};
 use crate::layout::words::{Glyph, words};
 use crate::model::{Finding, FindingCode, Page, Rect, TextSource, Word};
 
@@ -46,14 +46,13 @@ impl Scan {
     }
 }
 
-/// Reads `scan`, a picture of `page` before any turn, if the options name the models. The words that the page has
-/// are taken as exact and kept, unless the scan under them runs another way.
-pub fn read_page(scan: &Scan, page: &mut Page, options: &Options) -> Result<(), ReadError> {
-    let Some(models) = &options.ocr_models else { return Ok(()) };
+/// Reads `scan`, a picture of `page` before any turn. The words that the page has are taken as exact and kept,
+/// unless the scan under them runs another way. `quarters` are those that a person chose.
+pub fn read_page(scan: &Scan, page: &mut Page, quarters: Option<u8>, models: &Path) -> Result<(), ReadError> {
     engine::with(models, |engine| {
         let scale = (FIRST_LOOK / (scan.size.0 * scan.size.1)).sqrt();
         let mut found = detect(engine, scan, Affine::shift(0.0, 0.0), scan.size, scale)?;
-        let mut turn = orient::upright(engine, scan, &found, options.quarters(page.number))?;
+        let mut turn = orient::upright(engine, scan, &found, quarters)?;
 
         let usual_height = weighted_median(found.strips.iter().map(|strip| (strip.height, strip.length)));
         let closer = usual_height.filter(|height| height * scale < SMALL_PRINT).map(|height| GOOD_PRINT / height);

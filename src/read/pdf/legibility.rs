@@ -40,22 +40,26 @@ pub fn judge(glyphs: &[Glyph], words: &[Word], invisible: bool, drawing: &Drawin
 
 fn is_garbled(glyphs: &[Glyph], words: &[Word]) -> bool {
     let meaningless = glyphs.iter().filter(|glyph| is_meaningless(glyph.character)).count();
-    let long = || words.iter().filter(|word| word.text.len() >= 4);
-    let (count, plausible) = (long().count(), long().filter(|word| is_plausible(&word.text)).count());
-    meaningless * 4 > glyphs.len() || (count >= 10 && plausible * 3 < count)
+    let worded = || words.iter().map(|word| word.text.as_str()).filter(|text| text.len() >= 4 && !is_code(text));
+    let (count, spoken) = (worded().count(), worded().filter(|text| can_be_spoken(text)).count());
+    meaningless * 4 > glyphs.len() || (count >= 10 && spoken * 2 < count)
 }
 
-/// A number, or letters that could be spoken. A font without its table of characters gives neither.
-fn is_plausible(word: &str) -> bool {
-    let is_spoken = |part: &str| {
+/// A number, an article code or a row of dashes, which says nothing about the font.
+fn is_code(word: &str) -> bool {
+    let is_mark = |c: char| c.is_ascii_digit() || "-/_".contains(c);
+    word.chars().filter(|c| c.is_alphabetic()).count() * 2 <= word.chars().count()
+        || (word.contains(is_mark) && word.chars().all(|c| is_mark(c) || c == '.' || c.is_ascii_uppercase()))
+}
+
+/// A font without its table of characters gives letters that cannot.
+fn can_be_spoken(word: &str) -> bool {
+    let has_vowels = |part: &str| {
         let vowels = part.chars().filter(|&c| !c.is_ascii() || "aeiouyAEIOUY".contains(c)).count();
-        vowels * 4 >= part.chars().count() && part.chars().all(char::is_alphabetic)
+        vowels > 0 && vowels * 4 >= part.chars().count() && part.chars().all(char::is_alphabetic)
     };
-    let digits = word.chars().filter(|c| c.is_numeric()).count();
     let core = word.trim_start_matches(['(', '"']).trim_end_matches([':', ',', '.', ')', '"']);
-    digits * 2 >= word.len()
-        || core.split(['-', '/', '.', '\'']).any(is_spoken)
-        || word.chars().any(|c| c > '\u{36F}' && c.is_alphabetic())
+    core.split(['-', '/', '.', '\'']).any(has_vowels) || word.chars().any(|c| c > '\u{36F}' && c.is_alphabetic())
 }
 
 /// A letterhead has the page's text all over it; a scan has at most a header, a footer or a stamp.

@@ -82,16 +82,16 @@ pub fn logo_areas(page: &Page) -> impl Iterator<Item = Rect> {
 
 fn read_scanned(sheet: &Sheet, page: &mut Page, legibility: Legibility, options: &Options) -> Result<(), ReadError> {
     page.source = TextSource::Unread;
-    if options.ocr_models.is_none() {
+    let Some(models) = options.models_for(page.number) else {
         page.words.iter_mut().for_each(|word| word.confidence = legibility.confidence());
         return Ok(());
-    }
+    };
     if legibility != Legibility::Partial {
         page.words.clear();
     }
     let size = sheet.display().1;
     let raster = sheet.render(Turn::default(), (SCAN_PIXELS / (size.0 * size.1)).sqrt());
-    ocr::read_page(&Scan { raster, size }, page, options)
+    ocr::read_page(&Scan { raster, size }, page, options.quarters(page.number), models)
 }
 
 fn text_layer(sheet: &Sheet, number: u32) -> (Page, Legibility) {

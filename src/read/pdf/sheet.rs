@@ -54,12 +54,18 @@ impl<'a> Sheet<'a> {
             for index in 0..pdfium.FPDFPage_GetAnnotCount(self.handle) {
                 let annotation = pdfium.FPDFPage_GetAnnot(self.handle, index);
                 let kind = pdfium.FPDFAnnot_GetSubtype(annotation);
-                if kind == FREE_TEXT && pdfium.FPDFAnnot_HasKey(annotation, "AP") == 0 {
+                let entry = |key| wide_text(|text, size| pdfium.FPDFAnnot_GetStringValue(annotation, key, text, size));
+                let undrawn = match kind {
+                    _ if pdfium.FPDFAnnot_HasKey(annotation, "AP") != 0 => None,
+                    FREE_TEXT => Some(entry("Contents")),
+                    // Merging files often loses the form that would draw its fields.
+                    WIDGET if self.document.form.is_none() && entry("FT") == "Tx" => Some(entry("V")),
+                    _ => None,
+                };
+                if let Some(text) = undrawn {
                     let mut place = NO_RECT;
                     pdfium.FPDFAnnot_GetRect(annotation, &mut place);
-                    let note =
-                        wide_text(|text, size| pdfium.FPDFAnnot_GetStringValue(annotation, "Contents", text, size));
-                    pdfium.FPDFAnnot_SetAP_str(annotation, 0, &appearance(&note, place));
+                    pdfium.FPDFAnnot_SetAP_str(annotation, 0, &appearance(&text, place));
                 }
                 found |= matches!(kind, FREE_TEXT | WIDGET);
                 pdfium.FPDFPage_CloseAnnot(annotation);

@@ -30,8 +30,8 @@ pub fn read(bytes: &[u8], options: &Options, report: &mut dyn FnMut(Progress)) -
     for number in 1..=count {
         let (width, height) = file.page_size(number)?;
         let mut page = Page { number, width, height, source: TextSource::Unread, ..Page::default() };
-        if options.ocr_models.is_some() {
-            ocr::read_page(&file.scan(number)?, &mut page, options)?;
+        if let Some(models) = options.models_for(number) {
+            ocr::read_page(&file.scan(number)?, &mut page, options.quarters(number), models)?;
         }
         reading.pages.push(page);
         report(Progress { done: number, pages: count });

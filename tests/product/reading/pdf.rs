@@ -100,7 +100,9 @@ fn much_text_at_a_right_angle_to_the_rest_is_reported() {
 fn typed_values_are_read_and_shown() {
     let field = "/Subtype/Widget/FT/Tx/T(total)/V(87.20)";
     let note = "/Subtype/FreeText/Contents(87.20)";
-    for (kind, appearance) in [(field, "/AP<</N 7 0 R>>"), (field, ""), (note, "/AP<</N 7 0 R>>"), (note, "")] {
+    let (form, drawn) = ("/AcroForm<</Fields[6 0 R]/DR<</Font<</F 5 0 R>>>>>>", "/AP<</N 7 0 R>>");
+    let cases = [(field, form, drawn), (field, form, ""), (field, "", ""), (note, "", drawn), (note, "", "")];
+    for (kind, catalog, appearance) in cases {
         let objects = vec![
             format!("<</Type/Annot{kind}/F 4/P 3 0 R/Rect[200 175 300 192]/DA(/F 10 Tf 0 g){appearance}>>")
                 .into_bytes(),
@@ -109,7 +111,6 @@ fn typed_values_are_read_and_shown() {
                 b"BT /F 10 Tf 2 5 Td (87.20) Tj ET",
             ),
         ];
-        let catalog = if kind == field { "/AcroForm<</Fields[6 0 R]/DR<</Font<</F 5 0 R>>>>>>" } else { "" };
         let file = RawPdf { content: LINES, catalog, page: "/Annots[6 0 R]", objects, ..RawPdf::default() }.bytes();
         let page = first_page(&file, &Options::default());
         assert_eq!(text(&page), format!("{LINES_TEXT} 87.20"), "{kind}{appearance}");
@@ -138,6 +139,7 @@ fn only_pages_that_hide_their_text_wait_for_ocr() {
         (backdrop.to_owned(), TextSource::Unread),
         (format!("{backdrop} BT /F 8 Tf 20 285 Td (Received 3 March) Tj ET"), TextSource::Unread),
         (format!("{backdrop} 3 Tr {}", lines("What a scanner made of it")), TextSource::Unread),
+        (lines("Lqyrlfh 1,234.56 2025-03-14"), TextSource::Unread),
         (lines(",QYRLFH 7RWDO $PRXQW"), TextSource::Unread),
         ("10 10 m 12 18 16 18 18 10 c f ".repeat(40), TextSource::Unread),
     ];

@@ -85,6 +85,8 @@ fn every_page_of_a_tiff_is_read() {
     let pages = read::read(file.get_ref(), &with_ocr()).unwrap().pages;
     assert_eq!(pages.iter().map(text).collect::<Vec<_>>(), [BILL_TEXT, "Total 87.20"]);
     assert_boxes_sit_on_the_ink(file.get_ref(), &pages[1]);
+    let turned = read::read(file.get_ref(), &Options { turns: vec![(2, 0)], ..with_ocr() }).unwrap().pages;
+    assert_eq!(turned.iter().map(text).collect::<Vec<_>>(), ["", "Total 87.20"]);
 }
 
 #[test]
