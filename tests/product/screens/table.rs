@@ -93,6 +93,22 @@ fn a_cell_is_edited_in_place_and_bad_typing_is_kept() {
 }
 
 #[test]
+fn typing_stays_with_its_document_while_rows_arrive_above_it() {
+    let sandbox = four_invoices();
+    let mut window = on(Command::ShowTable, &sandbox);
+    sort_by(&mut window, "Total");
+    window.click_on(Role::Cell, "Total: 300.00");
+    window.type_text("3");
+    let small = Invoice { number: "INV-7".into(), lines: vec![("Pens".into(), 2, 500)], ..Invoice::default() };
+    sandbox.import("in/5.pdf", small.pdf());
+    window.wait_for("5 documents");
+    assert_eq!(row(&sandbox, 1).value("total"), Some("300.00"));
+    window.type_text("10.00");
+    window.command(Command::Export);
+    assert_eq!(row(&sandbox, 1).value("total"), Some("310.00"));
+}
+
+#[test]
 fn a_doubt_shows_in_every_table_that_holds_the_value() {
     let sandbox = four_invoices();
     sandbox.ok(&["set", "2", "line_items.1.quantity=3"]);

@@ -3,6 +3,7 @@
 use egui::{Area, Frame, Id, Key, Modifiers, Order, Rect, Ui, UiBuilder, vec2};
 
 use super::listing::Listing;
+use crate::gui::commands;
 use crate::gui::screens::forms;
 use crate::gui::screens::grid::{Cursor, Grid, Rows};
 use crate::gui::shell::Shell;
@@ -15,7 +16,7 @@ const NARROWEST: f32 = 150.0;
 
 pub struct CellEditor {
     key: RowKey,
-    cursor: Cursor,
+    column: usize,
     spec: FieldSpec,
     target: Target,
     stored: Option<String>,
@@ -28,14 +29,14 @@ impl CellEditor {
     /// Starts with what was `typed` on the cell, or else with its value.
     pub fn new(
         key: RowKey,
-        cursor: Cursor,
+        column: usize,
         spec: FieldSpec,
         target: Target,
         stored: Option<String>,
         typed: Option<String>,
     ) -> Self {
         let text = typed.or(stored.clone()).unwrap_or_default();
-        Self { key, cursor, spec, target, stored, text, place: None }
+        Self { key, column, spec, target, stored, text, place: None }
     }
 
     /// False if the text is refused.
@@ -59,8 +60,11 @@ impl CellEditor {
         grid: &mut Grid<RowKey>,
         listing: &Listing,
     ) -> Option<[isize; 2]> {
-        // The grid follows a click elsewhere, which must not move the input.
-        let on_its_cell = grid.cursor == self.cursor && listing.key(self.cursor.row) == Some(self.key);
+        if commands::is_covered(ui.ctx()) {
+            return self.save(shell).then_some([0, 0]);
+        }
+        // The input stays where it is if a click moves the cursor, or if its row leaves the table.
+        let on_its_cell = grid.cursor.column == self.column && listing.key(grid.cursor.row) == Some(self.key);
         let (id, is_new) = (Id::unique("cell editor"), self.place.is_none());
         self.place = grid.cursor_rect.filter(|_| on_its_cell).or(self.place);
         let Some(cell) = self.place else { return (!on_its_cell && self.save(shell)).then_some([0, 0]) };
@@ -90,7 +94,7 @@ impl CellEditor {
         if picked {
             step = Some([1, 0]);
         }
-        let left = !is_new && !pointed_at && step.is_none() && (typed.response.lost_focus() || !on_its_cell);
+        let left = !is_new && !pointed_at && step.is_none() && typed.response.lost_focus();
         if dropped || (left || step.is_some()) && self.save(shell) {
             grid.wants_keyboard |= !left || dropped;
             // Tab would otherwise also move the keyboard to the next button.
@@ -98,7 +102,8 @@ impl CellEditor {
             return Some(step.filter(|_| !dropped).unwrap_or([0, 0]));
         }
         if !typed.response.has_focus() {
-            (grid.cursor, grid.wants_keyboard) = (self.cursor, false);
+            grid.cursor = listing.row_of(self.key).map_or(grid.cursor, |row| Cursor { row, column: self.column });
+            grid.wants_keyboard = false;
             typed.response.request_focus();
         }
         None

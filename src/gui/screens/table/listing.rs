@@ -79,9 +79,10 @@ impl Listing {
         listing
     }
 
-    /// Keeps the cells at hand, so that nothing flickers while they are loaded again.
-    pub fn update(&mut self, view: &Arc<TableView>, group_by: Option<&str>) {
-        if !Arc::ptr_eq(&self.view, view) {
+    /// Keeps the cells at hand, so that nothing flickers while they are loaded again. True if `view` is new.
+    pub fn update(&mut self, view: &Arc<TableView>, group_by: Option<&str>) -> bool {
+        let is_new = !Arc::ptr_eq(&self.view, view);
+        if is_new {
             let old = std::mem::replace(self, Self::new(view, group_by));
             self.cells = old.cells;
             if old.group_by == self.group_by && !old.folded.is_empty() {
@@ -89,6 +90,11 @@ impl Listing {
                 self.lay_out();
             }
         }
+        is_new
+    }
+
+    pub fn row_of(&self, key: RowKey) -> Option<usize> {
+        (0..self.count()).find(|&row| self.key(row) == Some(key))
     }
 
     fn lay_out(&mut self) {

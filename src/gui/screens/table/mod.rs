@@ -17,7 +17,7 @@ use self::cell_editor::CellEditor;
 pub use self::filters::Choice;
 use self::listing::{Listing, Slot};
 use super::clipboard::Clipboard;
-use super::grid::{Action, Cursor, Grid};
+use super::grid::{Action, Cursor, Grid, Rows};
 use super::{Link, frames};
 use crate::gui::commands::Command;
 use crate::gui::jobs::{Lane, Query};
@@ -131,13 +131,16 @@ impl TableScreen {
         let Some((request, view)) = answer else { return };
         match (&mut self.listing, self.answered.replace(request.clone())) {
             (Some(listing), Some(before)) if before.0 == request.0 => {
+                let under_cursor = listing.key(self.grid.cursor.row);
+                let is_updated = listing.update(view, request.2.group.as_deref());
                 if before != *request {
                     self.grid.rewind();
+                } else if is_updated && let Some(row) = under_cursor.and_then(|key| listing.row_of(key)) {
+                    self.grid.cursor.row = row;
                 }
                 if before.1 != request.1 {
                     self.grid.clear_selection();
                 }
-                listing.update(view, request.2.group.as_deref());
             }
             _ => {
                 let wants_keyboard = self.grid.wants_keyboard;
@@ -205,7 +208,7 @@ impl TableScreen {
         match (target, listing.cells(key)) {
             (Some((spec, target)), Some(row)) if !shell.read_only() => {
                 let stored = row.values[cursor.column].clone();
-                self.editor = Some(CellEditor::new(key, cursor, spec.clone(), target, stored, typed));
+                self.editor = Some(CellEditor::new(key, cursor.column, spec.clone(), target, stored, typed));
                 self.grid.move_cursor(0, 0);
             }
             (target, _) if typed.is_none() => {
