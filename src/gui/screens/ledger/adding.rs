@@ -15,6 +15,7 @@ pub struct AddDialog {
     taken: Vec<String>,
     file: PathChooser,
     name: String,
+    sheet: String,
     conventions: Conventions,
     task: Task<ReferenceTable>,
     error: Option<String>,
@@ -22,9 +23,9 @@ pub struct AddDialog {
 
 impl AddDialog {
     pub fn new(tables: &[ReferenceTable]) -> Self {
-        let (name, conventions, task, error) = Default::default();
+        let (name, sheet, conventions, task, error) = Default::default();
         let taken = tables.iter().map(|table| table.name.clone()).collect();
-        Self { taken, file: PathChooser::default().focused(), name, conventions, task, error }
+        Self { taken, file: PathChooser::default().focused(), name, sheet, conventions, task, error }
     }
 
     /// Gives the name of the table once it is added, and closes.
@@ -42,8 +43,10 @@ impl AddDialog {
         match (widgets::dialog(ctx, "Add a reference table", 520.0, |ui| open.form(ui)), open.file.path()) {
             _ if open.task.is_running() => {}
             (Some(Answer::Confirm), Some(file)) => {
-                let (name, conventions) = (open.name(), open.conventions);
-                open.task = shell.jobs.run(Lane::Long, move |workspace| workspace.add_table(&name, &file, conventions));
+                let (name, sheet, conventions) = (open.name(), forms::filled(&open.sheet), open.conventions);
+                open.task = shell
+                    .jobs
+                    .run(Lane::Long, move |workspace| workspace.add_sheet(&name, &file, sheet.as_deref(), conventions));
                 open.error = None;
             }
             (Some(Answer::Cancel), _) => *dialog = None,
@@ -64,6 +67,7 @@ impl AddDialog {
         });
         let name = self.name();
         let input = forms::text_row(ui, "Name", if name.is_empty() { "Such as ledger" } else { &name }, &mut self.name);
+        forms::text_row(ui, "Sheet", "Only for a workbook with several", &mut self.sheet);
         let Conventions { decimal_comma, day_first } = &mut self.conventions;
         let orders = [(None, "As the file shows"), (Some(true), "Day first"), (Some(false), "Month first")];
         forms::row(ui, "Dates", |ui| widgets::tabs(ui, day_first, orders));
