@@ -4,7 +4,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use egui::epaint::{ClippedShape, Shape};
-use egui::{Context, Event, Modifiers, MouseWheelUnit, Pos2, RawInput, Rect, TextureId, TouchPhase, pos2, vec2};
+use egui::{
+    Context, Event, Modifiers, MouseWheelSource, MouseWheelUnit, Pos2, RawInput, Rect, TextureId, TouchPhase, pos2,
+    vec2,
+};
 use vouch::gui::commands::Command;
 use vouch::gui::{App, Launch};
 
@@ -90,7 +93,10 @@ pub fn measure_line_items(folder: &Path, worker: &Path) -> anyhow::Result<()> {
 
 fn wheel(at: Pos2, points: f32) -> Vec<Event> {
     let (unit, phase, modifiers) = (MouseWheelUnit::Point, TouchPhase::Move, Modifiers::NONE);
-    vec![Event::PointerMoved(at), Event::MouseWheel { unit, delta: vec2(0.0, -points), phase, modifiers }]
+    vec![
+        Event::PointerMoved(at),
+        Event::MouseWheel { unit, delta: vec2(0.0, -points), phase, modifiers, source: MouseWheelSource::Trackpad },
+    ]
 }
 
 fn keys(command: Command) -> Vec<Event> {
