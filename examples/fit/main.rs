@@ -25,7 +25,7 @@ struct Arguments {
     /// Keeps each file's words here, so that OCR runs only once
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
-    /// Lists every value that was wrong while its issuer was left out
+    /// Lists every value that was wrong or doubted while its issuer was left out
     #[arg(long)]
     misses: bool,
     #[arg(long, default_value = "assets/weights.txt")]

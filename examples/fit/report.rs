@@ -26,8 +26,6 @@ pub struct Report {
     /// How often real documents' fields are right, by the least confidence of their band.
     bands: BTreeMap<&'static str, Share>,
     misses: Vec<String>,
-    loss: f32,
-    wrong: u32,
 }
 
 impl Report {
@@ -69,10 +67,6 @@ impl Report {
             if let Some((_, band)) = bands.iter().find(|(least, _)| confidence >= *least && !document.is_generated()) {
                 self.bands.entry(band).or_default().add(right);
             }
-            if !document.is_generated() {
-                self.loss += -f32::ln(if right { confidence } else { 1.0 - confidence }.max(0.001));
-                self.wrong += u32::from(!right);
-            }
             clean &= right;
         }
         if document.class() != Class::OTHER {
@@ -104,7 +98,7 @@ impl Report {
                 figures.iter().map(|(name, share)| format!("{name} {:.1}", share.percent())).collect();
             println!("{set:10} {}", figures.join("  "));
         }
-        println!("loss {:.1} wrong {}", self.loss, self.wrong);
+
         for (band, share) in &self.bands {
             println!("confidence from {band}: {:.1}% right of {}", share.percent(), share.1);
         }

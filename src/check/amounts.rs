@@ -85,8 +85,15 @@ fn line(record: &Record, row: usize, item: &LineItem) -> Option<Finding> {
         record.line_adjustments.get(&item.id).and_then(|amount| amount.parse().ok()).unwrap_or(Decimal::ZERO);
     let with_tax =
         item.amount("tax_rate").and_then(|rate| price.checked_mul(Decimal::ONE + rate / Decimal::ONE_HUNDRED));
+    let gross_up = record
+        .amount("tax")
+        .zip(record.amount("subtotal"))
+        .and_then(|(tax, subtotal)| (subtotal + tax).checked_div(subtotal));
     let holds = Sums::is_product(quantity, price, amount)
         || Sums::is_product(quantity, price, amount.abs() - adjustment)
+        || gross_up
+            .and_then(|factor| price.checked_mul(factor))
+            .is_some_and(|price| Sums::is_product(quantity, price.round_dp(2), amount))
         || with_tax.is_some_and(|price| Sums::is_product(quantity, price.round_dp(2), amount));
     let product = quantity.checked_mul(price).filter(|_| !holds && !stated)?;
     let message = format!(
@@ -154,6 +161,8 @@ fn tax_to_rate(record: &Record, amounts: &Amounts) -> Option<Finding> {
     // Only some lines may be taxed, or each at its own rate.
     let lines: Vec<Decimal> =
         record.line_items.iter().filter_map(|item| item.amount("amount")).map(|amount| amount.abs()).collect();
+    let at_rate = record.line_items.iter().filter(|item| item.amount("tax_rate") == Some(rate));
+    bases.push(at_rate.filter_map(|item| item.amount("amount")).sum::<Decimal>().abs());
     if lines.len() <= 8 {
         let some = |chosen: usize| {
             lines

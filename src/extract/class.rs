@@ -5,7 +5,7 @@ use super::text::{At, PageText, Text};
 use super::weights::{Features, Judge, softmax};
 use crate::model::Class;
 use crate::parse::Concept::*;
-use crate::parse::{Concepts, Span};
+use crate::parse::{Concept, Concepts, Span};
 
 const HEADS: [(&str, &[&str]); 5] = [
     (Class::INVOICE, &["is_invoice", "is_trade"]),
@@ -46,7 +46,17 @@ pub fn title(text: &Text, at: At) -> Option<(Concepts, f32)> {
     let within = (phrase.tokens.start + 1..phrase.tokens.end)
         .map(|end| crate::parse::Vocabulary::get().meaning(meaning.folded.joined(phrase.tokens.start..end)));
     let named = within.chain([phrase.concepts]).map(titles).rfind(|titles| !titles.is_empty())?;
+    let neighbours =
+        text.walk(at, |segment| segment.right).take(1).chain(text.walk(at, |segment| segment.below).take(1));
+    let has_value = || {
+        neighbours.into_iter().any(|next| {
+            text.meaning(next).has_digits()
+                && text.segment(next).words.len() == 1
+                && text.segment(next).size >= 0.95 * segment.size
+        })
+    };
     let is_label = !phrase.concepts.meets(Concepts::TITLES)
+        || phrase.concepts.meets(Concepts::LABELS) && has_value()
         || segment.text[meaning.bytes_of(phrase).end..].trim_start().starts_with(':');
     let words = meaning.folded.tokens.iter().filter(|token| !token.digits).count();
     let others = words - phrase.tokens.len().min(words);
@@ -130,6 +140,17 @@ fn features(text: &Text) -> Features {
         .collect();
     let columns = Concepts::of(&[QuantityColumn, UnitPriceColumn, DescriptionColumn]);
     (labels & (Concepts::LABELS | columns)).iter().for_each(|concept| features.add(&["labels", concept.name()]));
+
+    let signs: [(&str, &[Concept]); 5] = [
+        ("invoice", &[InvoiceNumber, DueDate]),
+        ("credit_note", &[CreditNoteNumber, OriginalInvoiceNumber]),
+        ("order", &[OrderDate, DeliveryDate, PoNumber, Vendor]),
+        ("receipt", &[ReceiptNumber, PaymentDate, Change]),
+        ("trade", &[Subtotal, Tax, Total, Buyer]),
+    ];
+    for (class, concepts) in signs {
+        features.measure(&["signs", class], concepts.iter().filter(|&&concept| labels.has(concept)).count() as f32);
+    }
 
     let is_money = |span: &&Span| {
         span.number().is_some_and(|number| {

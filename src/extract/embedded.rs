@@ -8,7 +8,7 @@ use super::spots;
 use super::targets::{Pool, Target};
 use super::text::Text;
 use crate::model::{
-    Alternative, Class, Embedded, Evidence, Field, FieldKind, Finding, FindingCode, LineItem, Origin, TextSource,
+    Alternative, Class, Embedded, Evidence, Field, FieldKind, Finding, FindingCode, LineItem, Origin, Sums, TextSource,
 };
 use crate::parse;
 
@@ -19,6 +19,10 @@ pub fn merge(text: &Text, class: &Class, embedded: &Embedded, fields: &mut Field
     // The page of a plain XML file is made from the data, and can add nothing to it.
     let has_own_page = text.pages.iter().any(|page| page.page.source != TextSource::Typeset);
     let Fields { record, candidates, .. } = fields;
+    let stated_total = embedded.fields.get("total").and_then(|total| total.parse::<Decimal>().ok());
+    // Data and page may take the subtotal before or after charges.
+    let totals_differ =
+        record.amount("total").zip(stated_total).is_some_and(|(shown, stated)| !Sums::agree(shown, stated));
     for spec in &class.fields {
         let (name, pool) = (spec.name.as_str(), Target::of(&class.name, &spec.name).map(|target| target.pool));
         let Some(field) = record.fields.get_mut(name).filter(|_| pool.is_some() || spec.kind == FieldKind::Currency)
@@ -43,8 +47,9 @@ pub fn merge(text: &Text, class: &Class, embedded: &Embedded, fields: &mut Field
                 .find(|candidate| reads_as(text, candidate, &agrees))
                 .map(|candidate| candidate.evidence.clone())
         });
-        let decides_payment =
-            spec.required || matches!(name, "iban" | "currency" | "subtotal" | "tax" | "due_date" | "amount_due");
+        let decides_payment = spec.required
+            || matches!(name, "iban" | "currency" | "tax" | "due_date" | "amount_due")
+            || name == "subtotal" && totals_differ;
         let differs = field.value.as_deref().is_some_and(|shown| !agrees(shown));
         // The data's total or account may be printed elsewhere too, and the page still ask for another.
         let stands_against = printed.is_none() && (field.confidence >= CONTRADICTS || name == "iban")

@@ -16,7 +16,7 @@ use super::trust::Verdict;
 use super::weights::Judge;
 use super::{currency, spots};
 use crate::model::{Alternative, Class, Company, Field, Finding, FindingCode, Profile, Record};
-use crate::parse;
+use crate::parse::{self, Concept};
 
 /// The log-odds that the user's own company is the buyer and not the seller.
 const OWN_COMPANY: f32 = 9.0;
@@ -67,7 +67,7 @@ impl Reader<'_> {
             (Pool::Bics, &|| identifiers::bics(text)),
             (Pool::Addresses, &|| addresses::find(text, &parties)),
             (Pool::PaymentMethods, &|| payment::methods(text)),
-            (Pool::Terms, &|| payment::terms(text)),
+            (Pool::Terms, &|| payment::terms(text, self.table)),
         ];
         let mut candidates: Vec<_> =
             pools.into_iter().filter(|&(pool, _)| wanted(pool)).map(|(pool, find)| (pool, find())).collect();
@@ -198,7 +198,21 @@ impl Reader<'_> {
             totals::FIELDS.iter().zip(&pools).map(|(name, pool)| self.rank(name, pool)).collect();
         let totals = Totals { text: &self.text, amounts, lines: self.table.and_then(ItemTable::sum) };
         totals.choose(&mut rankings.iter_mut().collect::<Vec<_>>());
+        let computed =
+            totals.total_before_payment(&rankings.iter().map(|ranking| ranking[0].candidate).collect::<Vec<_>>());
+        rankings[0][0].candidate = computed.as_ref().or(rankings[0][0].candidate);
         let picks: Vec<Option<&Candidate>> = rankings.iter().map(|ranking| ranking[0].candidate).collect();
+        // Before and after a discount or a charge, two subtotals can both be right: that is no doubt.
+        let adds_up_too = |other: &ranker::Choice| {
+            let is_subtotal = other
+                .candidate
+                .is_some_and(|other| amounts::label(other).has_any(&[Concept::Subtotal, Concept::TaxBase]));
+            is_subtotal
+                && totals.agreement(&[&picks[..1], &[other.candidate], &picks[2..]].concat()) == Agreement::Exact
+        };
+        let also_right: f32 =
+            rankings[1][1..].iter().filter(|other| adds_up_too(other)).map(|other| other.probability).sum();
+        rankings[1][0].probability += also_right;
         let agreement = totals.agreement(&picks);
         for (name, ranking) in
             totals::FIELDS.into_iter().zip(&rankings).filter(|(name, _)| self.class.field(name).is_some())

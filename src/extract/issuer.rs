@@ -5,7 +5,8 @@ use super::fields::Fields;
 use super::spots;
 use super::targets::Pool;
 use super::text::Text;
-use crate::model::{Class, Field, Knowledge, Profile};
+use super::trust::SURE;
+use crate::model::{Class, Field, Knowledge, Profile, Record};
 use crate::parse;
 
 pub fn name_mark(name_key: &str) -> String {
@@ -18,6 +19,14 @@ pub fn tax_id_mark(id: &str) -> String {
 
 pub fn domain_mark(domain: &str) -> String {
     format!("web:{domain}")
+}
+
+/// The vendor's tax id, unless it may be the buyer's.
+pub fn sure_tax_id(record: &Record) -> Option<&str> {
+    let is_sure =
+        |name: &str| record.fields.get(name).is_some_and(|field| field.is_settled() || field.confidence >= SURE);
+    let id = record.value("vendor_tax_id").filter(|_| is_sure("vendor_tax_id"))?;
+    (record.value("buyer_tax_id").map(parse::key) != Some(parse::key(id))).then_some(id)
 }
 
 /// Everything on the page that may identify the issuer.
@@ -45,7 +54,7 @@ pub fn profile<'a>(
     let record = &fields.record;
     let party = class.party_field().and_then(|spec| record.fields.get(&spec.name));
     let party_mark = party.and_then(|field| field.value.as_deref()).map(|name| name_mark(&parse::name_key(name)));
-    let tax_id = record.value("vendor_tax_id").map(tax_id_mark);
+    let tax_id = sure_tax_id(record).map(tax_id_mark);
     let is_issuer = |profile: &&Profile| {
         let has = |mark: &Option<String>| mark.as_ref().is_some_and(|mark| profile.keys.contains(mark));
         let tax_ids = || profile.keys.iter().filter(|key| key.starts_with("tax:"));
@@ -58,9 +67,10 @@ pub fn profile<'a>(
         let in_its_spot = spot.is_some_and(|spot| {
             names.any(|name| profile.keys.contains(&name_mark(&name.same)) && spots::fit(text, spot, name) > 0.0)
         });
-        let by_domain = profile.keys.iter().any(|key| key.starts_with("web:") && marks.contains(key))
-            && party.is_none_or(|party| party.needs_review || party.value.is_none());
-        has(&party_mark) || has(&tax_id) || in_its_spot || by_domain
+        // A tax id or a domain may be a parent company's or a portal's: it speaks only where no name does.
+        let by_domain = profile.keys.iter().any(|key| key.starts_with("web:") && marks.contains(key));
+        let is_unnamed = party.is_none_or(|party| party.needs_review || party.value.is_none());
+        has(&party_mark) || in_its_spot || is_unnamed && (has(&tax_id) || by_domain)
     };
     let known = marks.iter().flat_map(|mark| knowledge.profiles_with(mark));
     known

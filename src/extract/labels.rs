@@ -155,7 +155,7 @@ impl Label {
             if lower.rect.top - upper.rect.bottom
                 > (if steps == 0 && upper.right.or(upper.left).is_some() { 3.4 } else { 2.4 })
                     * lower.size.max(upper.size)
-                || upper.rect.overlap_x(rect) < -upper.size
+                || upper.extent.overlap_x(rect) < -upper.size
             {
                 return None;
             }

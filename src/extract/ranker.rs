@@ -80,8 +80,10 @@ pub fn rank<'a>(
     absent.flag("absent_despite_label", text.front_and_back().any(stands_alone));
     absent.flag("absent_in_scan", text.all().next().is_some_and(|at| text.is_scanned(at)));
 
-    let labelled =
-        |candidate: &Candidate| candidate.labels().any(|label| label.is(target.own)) || bonus(Some(candidate)) > 0.0;
+    let labelled = |candidate: &Candidate| {
+        candidate.labels().any(|label| label.is(target.own)) && !candidate.features.has_all(&["form", "iban"])
+            || bonus(Some(candidate)) > 0.0
+    };
     let scored = candidates.iter().filter(|candidate| !target.needs_label() || labelled(candidate)).map(|candidate| {
         let relations = label_features(candidate, &relate);
         let parts = [(ANY, &relations), (target.heads, &relations), (target.heads, &candidate.features)];

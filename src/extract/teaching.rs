@@ -87,7 +87,7 @@ pub fn observe(pages: &[Page], approved: &Record, class: &Class) -> Option<Obser
             })
             .map(|key| issuer::name_mark(key)),
     );
-    keys.extend(approved.value("vendor_tax_id").map(issuer::tax_id_mark));
+    keys.extend(issuer::sure_tax_id(approved).map(issuer::tax_id_mark));
     keys.extend(
         names::domains(text)
             .iter()

@@ -50,8 +50,9 @@ impl<'a> PageText<'a> {
 
     /// Its lines are so short that only a till prints them.
     pub fn is_till_roll(&self) -> bool {
-        Rect::around(self.layout.lines.iter().map(|line| line.rect))
-            .is_some_and(|print| print.width() < 30.0 * self.body_size)
+        // A scan shows the roll on whatever it lay on.
+let print = Rect::around(self.layout.lines.iter().map(|line| line.rect)).filter(|_| self.page.source == TextSource::Ocr);
+print.map_or(self.page.width * 0.9, Rect::width) < 30.0 * self.body_size
     }
 
     fn of(page: &'a Page) -> Self {

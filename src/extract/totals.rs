@@ -53,7 +53,12 @@ impl Totals<'_> {
             let used_twice = (1..mentions.len()).any(|index| mentions[..index].contains(&mentions[index]));
             let too_large = picks[0]
                 .zip(picks[2])
-                .is_some_and(|(total, tax)| !tax.amount.is_zero() && tax.amount.abs() >= total.amount.abs());
+                .is_some_and(|(total, tax)| !tax.amount.is_zero() && tax.amount.abs() >= total.amount.abs())
+                || picks[1].zip(picks[3]).is_some_and(|(subtotal, discount)| {
+                    !discount.amount.is_zero()
+                        && discount.amount.abs() * Decimal::new(11, 1) > subtotal.amount.abs()
+                        && picks[0].is_some_and(|total| total.amount.abs() * Decimal::TWO > subtotal.amount.abs())
+                });
             let agreement = match self.agreement(picks) {
                 Agreement::Exact => ADDS_UP,
                 Agreement::Loose => ADDS_UP_LOOSELY,
@@ -144,6 +149,21 @@ impl Totals<'_> {
             }
         }
         found
+    }
+
+    /// Where only the balance after a deposit is printed, the total that balance and deposit make.
+    pub fn total_before_payment(&self, picks: &[Option<&Candidate>]) -> Option<Candidate> {
+        let balance = picks[0]
+            .filter(|total| amounts::label(total).has(AmountDue) && self.agreement(picks) == Agreement::Broken)?;
+        let mut payments = self.amounts.iter().filter(|other| amounts::label(other).has(Paid));
+        payments.find_map(|paid| {
+            let amount = balance.amount + paid.amount.abs();
+            let mut total =
+                Candidate { origin: Origin::Computed, value: amount.to_string(), amount, ..balance.clone() };
+            total.evidence.text =
+                format!("{} + {}", balance.evidence.text, paid.evidence.text.trim_start_matches(['-', ' ']));
+            (self.agreement(&[&[Some(&total)], &picks[1..]].concat()) == Agreement::Exact).then_some(total)
+        })
     }
 
     /// The adjustments to keep with the record, with the sign they have on an invoice.

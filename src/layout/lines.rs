@@ -46,6 +46,17 @@ impl Layout {
         for line in into_lines(runs) {
             layout.push_line(line, &rules);
         }
+        for segment in &mut layout.segments {
+            let rows = page.grids.iter().filter_map(|grid| {
+                grid.rows.get(
+                    grid.rows
+                        .partition_point(|row| row.first().is_some_and(|cell| cell.bottom < segment.rect.centre_y())),
+                )
+            });
+            let cell =
+                rows.flatten().find(|cell| cell.holds_centre_of(segment.rect) && cell.width() < 0.4 * page.width);
+            segment.extent = cell.map_or(segment.rect, |cell| cell.grown(-1.0));
+        }
         for index in 0..layout.segments.len() {
             let line = layout.segments[index].line;
             let neighbours = (
@@ -105,10 +116,10 @@ impl Layout {
 
     /// The segment that shares the most width with this one, on the first of `lines` that has any.
     fn stacked(&self, index: usize, mut lines: impl Iterator<Item = usize>) -> Option<usize> {
-        let own = self.segments[index].rect;
+        let own = self.segments[index].extent;
         lines.find_map(|line| {
             let overlaps =
-                self.lines[line].segments.clone().map(|other| (other, own.overlap_x(self.segments[other].rect)));
+                self.lines[line].segments.clone().map(|other| (other, own.overlap_x(self.segments[other].extent)));
             overlaps.filter(|&(_, overlap)| overlap > 0.0).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(other, _)| other)
         })
     }

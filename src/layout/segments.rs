@@ -17,6 +17,8 @@ pub struct Segment {
     /// Read by OCR, whose boxes and sizes are rough.
     pub scanned: bool,
     pub words: Vec<SegmentWord>,
+    /// The box that it may be stacked by: its cell in a grid, or else its own.
+    pub extent: Rect,
     pub line: usize,
     pub block: usize,
     pub left: Option<usize>,

@@ -1,7 +1,8 @@
 //! What a line of a letterhead holds, and the issuer's address as a candidate.
 
-use super::{Candidate, Parties};
+use super::{Candidate, Parties, names};
 use crate::extract::text::{At, Mention, Text};
+use crate::layout::Segment;
 use crate::model::Rect;
 use crate::parse::Concept::*;
 use crate::parse::{Concepts, SpanKind};
@@ -53,13 +54,17 @@ impl LineKind {
         {
             Self::Registration
         } else if digits >= 7
-            && (opens_with(Contact.into()) || printed.starts_with(['+', '(']) || !has_letters && !has_span(is_figure))
+            && (opens_with(Contact.into())
+                || printed.starts_with('(')
+                || printed.contains('+')
+                || !has_letters && !has_span(is_figure))
             || has_span(|kind| matches!(kind, SpanKind::Email | SpanKind::Website)) && !concepts.has(Street)
         {
             Self::Contact
         } else if printed.ends_with(':') {
             Self::Label
         } else if has_span(is_figure)
+            || digits > 0 && printed.contains(": ") && !concepts.has(Street)
             || digits > 0
                 && (!has_letters && digits < 4
                     || opens_with(Concepts::LABELS.without(Concepts::of(&[Address, Number]))) && !concepts.has(Street))
@@ -91,36 +96,94 @@ pub fn is_address_line(text: &Text, at: At) -> bool {
         && LineKind::of(text, &text.whole(at)) == LineKind::Address
 }
 
-/// The address lines that follow each mention of the issuer's name, in its line or beneath it.
+/// Each address on the first page, and those that follow the issuer's name anywhere.
 pub fn find(text: &Text, parties: &Parties) -> Vec<Candidate> {
-    let address = |name: &Mention| {
-        let rest = Mention { at: name.at, bytes: name.bytes.end..text.segment(name.at).text.len() };
-        let rest_has_address = text.printed(&rest).contains(|letter: char| letter.is_ascii_digit());
-        let beneath = text.walk(name.at, |segment| segment.below).take(if rest_has_address { 0 } else { 7 });
-        let mut upper = text.segment(name.at);
-        let close = beneath.take_while(|&at| {
-            let (lower, above) = (text.segment(at), std::mem::replace(&mut upper, text.segment(at)));
-            lower.rect.top - above.rect.bottom < 2.0 * above.size
-                && !parties.addressee.iter().any(|other| other.at == at)
-        });
-        let parts = [rest]
-            .into_iter()
-            .chain(close.map(|at| text.whole(at)))
-            .flat_map(|line| super::names::parts(text, line, false));
-        let parts: Vec<(LineKind, Mention)> = parts.map(|part| (LineKind::of(text, &part), part)).collect();
-        let first = parts.iter().take(3).position(|(kind, _)| *kind == LineKind::Address)?;
-        let run =
-            parts[first..].iter().take_while(|(kind, _)| matches!(kind, LineKind::Address | LineKind::Words)).take(5);
-        let last = first + run.enumerate().filter(|(_, (kind, _))| *kind == LineKind::Address).last()?.0;
-        let lines: Vec<Mention> =
-            parts[first..=last].iter().map(|(_, line)| super::names::after_label(text, line.clone())).collect();
-        let value = lines.iter().map(|line| text.printed(line)).collect::<Vec<_>>().join(", ");
-        let mut candidate = Candidate::new(text, lines[0].clone(), value.clone());
-        candidate.evidence.text = value;
-        candidate.evidence.place.rect = Rect::around(lines.iter().map(|line| text.rect(line)))?;
-        candidate.features.step("lines", lines.len() as f32, &[2.0, 3.0, 4.0]);
-        candidate.features.flag("beside_name", rest_has_address);
-        Some(candidate)
+    let after_names = parties
+        .issuer
+        .iter()
+        .take(6)
+        .map(|name| (Mention { at: name.at, bytes: name.bytes.end..text.segment(name.at).text.len() }, true));
+    let is_address = |at: At| LineKind::of(text, &text.whole(at)) == LineKind::Address;
+    let opens_address = |&at: &At| {
+        is_address_line(text, at)
+            && !text
+                .walk(at, |segment| segment.above)
+                .take(1)
+                .any(|upper| text.share_a_block(at, upper) && is_address(upper))
     };
-    parties.issuer.iter().take(6).filter_map(address).collect()
+    let others =
+        text.all().take_while(|at| at.page == 0).filter(opens_address).take(6).map(|at| (text.whole(at), false));
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for (start, follows_name) in after_names.chain(others) {
+        let Some(mut candidate) = address_from(text, parties, start) else { continue };
+        if candidates.iter().all(|known| known.mention != candidate.mention) {
+            let rect = candidate.evidence.place.rect;
+            let distance = |name: &Mention| {
+                (-text.rect(name).overlap_y(rect)).max(-text.rect(name).overlap_x(rect)) / text.rect(name).height()
+            };
+            candidate.features.step(
+                "from_issuer",
+                parties.issuer.iter().map(distance).fold(f32::INFINITY, f32::min),
+                &[1.5, 4.0, 9.0],
+            );
+            candidate.features.flag("follows_name", follows_name);
+            parties.describe(text, &mut candidate);
+            candidates.push(candidate);
+        }
+    }
+    candidates
+}
+
+/// The first run of address parts from `start` on, along its line or down its block.
+fn address_from(text: &Text, parties: &Parties, start: Mention) -> Option<Candidate> {
+    let close = |step: fn(&Segment) -> Option<usize>, most: f32| {
+        let mut previous = text.segment(start.at);
+        text.walk(start.at, step).take(7).take_while(move |&at| {
+            let (next, last) = (text.segment(at), std::mem::replace(&mut previous, text.segment(at)));
+            let gap = (-next.rect.overlap_x(last.rect)).max(-next.rect.overlap_y(last.rect));
+            gap < most * last.size && parties.addressee.iter().all(|other| other.at != at)
+        })
+    };
+    let mut further: Vec<At> = close(|segment| segment.right, 2.5).collect();
+    let in_one_line = further.iter().any(|&at| is_address_line(text, at));
+    let is_complete = start.bytes.start > 0 && text.printed(&start).contains(|letter: char| letter.is_ascii_digit());
+    if !in_one_line {
+        further = close(|segment| segment.below, 2.0).filter(|_| !is_complete).collect();
+    }
+    let lines = [start.clone()].into_iter().chain(further.into_iter().map(|at| text.whole(at)));
+    let parts: Vec<Mention> = lines
+        .flat_map(|line| names::parts(text, line))
+        .map(|part| without_label(text, part))
+        .filter(|part| !part.bytes.is_empty())
+        .collect();
+    let kind = |part: &Mention| match LineKind::of(text, part) {
+        // A house number or a postal code on its own.
+        LineKind::Figures if text.printed(part).len() <= 6 && !text.printed(part).contains(['.', '/']) => {
+            LineKind::Address
+        }
+        kind => kind,
+    };
+    let first = parts.iter().take(4).position(|part| kind(part) == LineKind::Address)?;
+    let run =
+        parts[first..].iter().take(8).take_while(|part| matches!(kind(part), LineKind::Address | LineKind::Words));
+    let last = first + run.enumerate().filter(|(_, part)| kind(part) == LineKind::Address).last()?.0;
+    let parts = &parts[first..=last];
+    let value = parts.iter().map(|part| text.printed(part)).collect::<Vec<_>>().join(", ");
+    let mut candidate = Candidate::new(text, parts[0].clone(), value.clone());
+    candidate.evidence.text = value;
+    candidate.evidence.place.rect = Rect::around(parts.iter().map(|part| text.rect(part)))?;
+    candidate.features.step("parts", parts.len() as f32, &[2.0, 3.0, 5.0]);
+    Some(candidate)
+}
+
+fn without_label(text: &Text, part: Mention) -> Mention {
+    let meaning = text.meaning(part.at);
+    let label = meaning
+        .phrases_in(&part.bytes)
+        .next()
+        .filter(|phrase| phrase.concepts.has(Address))
+        .map(|phrase| meaning.bytes_of(phrase));
+    let start = label.filter(|label| label.start == part.bytes.start).map_or(part.bytes.start, |label| label.end);
+    let is_other = text.printed(&part).contains(':') && start == part.bytes.start;
+    if is_other { part } else { text.trimmed(Mention { bytes: start..part.bytes.end, ..part }) }
 }

@@ -25,7 +25,7 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
         {
             continue;
         }
-        for (index, part) in parts(text, text.whole(at), true).into_iter().enumerate() {
+        for (index, part) in parts(text, text.whole(at)).into_iter().enumerate() {
             for (mention, cut) in names_in(text, part).into_iter().filter(|(mention, _)| is_name_like(text, mention)) {
                 let mut candidate = named(text, mention.clone(), None, first_address);
                 candidate.features.add(&["cut", cut]);
@@ -50,8 +50,8 @@ pub fn are_related(a: &str, b: &str) -> bool {
     a == b || a.len().min(b.len()) >= 4 && (a.contains(b) || b.contains(a))
 }
 
-/// A line split at bullets and dashes, and if asked at commas that no legal form follows.
-pub fn parts(text: &Text, line: Mention, at_commas: bool) -> Vec<Mention> {
+/// A line split at bullets and dashes, and at commas that no legal form follows.
+pub fn parts(text: &Text, line: Mention) -> Vec<Mention> {
     let (printed, meaning) = (&text.segment(line.at).text, text.meaning(line.at));
     let legal_form_at = |start: usize| {
         meaning
@@ -68,14 +68,8 @@ pub fn parts(text: &Text, line: Mention, at_commas: bool) -> Vec<Mention> {
         let parts_here = match letter {
             '•' | '·' | '|' | '●' | '▪' | '∙' | '⋅' | ';' => true,
             '-' | '–' | '—' | '/' | '*' => spaced || in_tag,
-            ',' => at_commas && !legal_form_at(end),
-            '(' => {
-                at_commas
-                    && printed[end..]
-                        .split(')')
-                        .next()
-                        .is_some_and(|aside| aside.contains(|c: char| c.is_ascii_digit()))
-            }
+            ',' => !legal_form_at(end),
+            '(' => printed[end..].split(')').next().is_some_and(|aside| aside.contains(|c: char| c.is_ascii_digit())),
             _ => in_tag,
         };
         in_tag &= letter != '>';
@@ -184,7 +178,7 @@ fn continuation(text: &Text, name: &Mention) -> Option<Mention> {
     let upper = text.segment(name.at);
     let at = text.walk(name.at, |segment| segment.below).next()?;
     let lower = text.segment(at);
-    let line = parts(text, text.whole(at), true).into_iter().next()?;
+    let line = parts(text, text.whole(at)).into_iter().next()?;
     let same_type = (lower.size / upper.size - 1.0).abs() < if text.is_scanned(at) { 0.4 } else { 0.03 }
         && lower.bold == upper.bold;
     let closed = last_phrase(text, name).has(LegalForm) && !last_phrase(text, &line).has(LegalForm);
@@ -384,7 +378,7 @@ fn heading(text: &Text, candidate: &Candidate) -> Option<(Concepts, usize)> {
 
 /// A name and its address in one small line, as above the window of an envelope or in a footer.
 fn is_one_line_address(text: &Text, at: At) -> bool {
-    let parts = parts(text, text.whole(at), true);
+    let parts = parts(text, text.whole(at));
     parts.len() >= 3
         && LineKind::of(text, &parts[0]) == LineKind::Words
         && parts[1..].iter().any(|part| LineKind::of(text, part) == LineKind::Address)
@@ -394,7 +388,7 @@ fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Mention,
     let at = candidate.mention.at;
     let (segment, page) = (text.segment(at), &text.pages[at.page]);
     let kind = |at: At| LineKind::of(text, &text.whole(at));
-    let rest = parts(text, Mention { at: last.at, bytes: last.bytes.end..text.segment(last.at).text.len() }, true);
+    let rest = parts(text, Mention { at: last.at, bytes: last.bytes.end..text.segment(last.at).text.len() });
     let beneath = stacked(text, last.at, |segment| segment.below).take(6).map(kind);
     let following: Vec<LineKind> = rest.iter().map(|part| LineKind::of(text, part)).chain(beneath).take(7).collect();
     let above: Vec<At> = stacked(text, at, |segment| segment.above).take(3).collect();

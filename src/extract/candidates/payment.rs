@@ -2,7 +2,8 @@
 
 use super::Candidate;
 use crate::extract::labels::{Fit, Label};
-use crate::extract::text::{At, Mention, Text};
+use crate::extract::table::ItemTable;
+use crate::extract::text::{At, Meaning, Mention, Text};
 use crate::parse::Concept::*;
 use crate::parse::{Concept, Concepts};
 
@@ -27,10 +28,16 @@ pub fn methods(text: &Text) -> Vec<Candidate> {
     candidates
 }
 
-pub fn terms(text: &Text) -> Vec<Candidate> {
+pub fn terms(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
+    let is_term =
+        |meaning: &Meaning| meaning.concepts.has(Immediately) || meaning.concepts.has(Days) && meaning.has_digits();
     let telling = Concepts::of(&[Days, Immediately]);
     let mut candidates = labelled(text, PaymentTerms, telling);
-    for at in text.front_and_back().filter(|&at| text.meaning(at).concepts.meets(telling)).take(MOST) {
+    for at in text
+        .front_and_back()
+        .filter(|&at| is_term(text.meaning(at)) && table.is_none_or(|table| !table.holds(at)))
+        .take(MOST)
+    {
         if candidates.iter().all(|known| known.mention.at != at) {
             let mut candidate =
                 Candidate::printed(text, first_sentence(text, super::names::after_label(text, text.whole(at))));
@@ -94,7 +101,13 @@ fn values_after(text: &Text, at: At, label: Concept) -> Vec<Mention> {
     } else {
         vec![rest]
     };
-    values.into_iter().filter(|value| !value.bytes.is_empty()).map(|value| first_sentence(text, value)).collect()
+    values
+        .into_iter()
+        .filter(|value| {
+            text.printed(value).contains(char::is_alphabetic) || label == PaymentTerms && !value.bytes.is_empty()
+        })
+        .map(|value| first_sentence(text, value))
+        .collect()
 }
 
 fn first_sentence(text: &Text, mention: Mention) -> Mention {

@@ -269,24 +269,43 @@ pub fn under(text: &Text, header: Header, hints: &Hints) -> Vec<Stretch> {
             })
         };
         let after = |header: Header| (header.page, header.lines.end, header);
-        let multiplies = |page: usize, line: usize| kind_of(text, page, line, 0.0, None) == Kind::Product;
+        let kind = |page: usize, line: usize| kind_of(text, page, line, 0.0, None);
+        let multiplies = |page: usize, line: usize| kind(page, line) == Kind::Product;
         let has_products = stretch.lines.iter().any(|&(_, kind)| kind == Kind::Product);
         // A section's subtotal does not end the table; nor does the foot of a page.
-        let section = (end + 1..lines_of(page).min(end + 5))
-            .find(|&line| has_products && stretch.closed && multiplies(page, line));
-        let runs_on = || {
-            let first_row = (0..lines_of(page + 1).min(25)).find(|&line| multiplies(page + 1, line));
-            let ends_page = !stretch.closed
-                && !(end..lines_of(page)).any(|line| kind_of(text, page, line, 0.0, None) == Kind::Total);
-            let start =
-                if has_products { first_row } else { Some(0).filter(|_| ends_page && page + 1 < text.pages.len()) };
-            start.filter(|_| ends_page || first_row.is_some()).map(|line| (page + 1, line, header.clone()))
+        let following = end + 1..lines_of(page).min(end + 5);
+        let first_row = stretch
+            .lines
+            .iter()
+            .find(|&&(_, kind)| is_row(kind))
+            .map(|&(line, _)| text.pages[page].layout.lines[line].rect);
+        let is_like_first = |line: usize| {
+            let rect = text.pages[page].layout.lines[line].rect;
+            first_row
+                .is_some_and(|first| (first.left - rect.left).abs() < 2.0 && (first.right - rect.right).abs() < 2.0)
         };
-        next = repeated(page, end)
-            .map(after)
-            .or_else(|| section.map(|line| (page, line, header.clone())))
-            .or_else(|| repeated(page + 1, 0).map(after))
-            .or_else(runs_on);
+        let opens_section = |line: usize| {
+            line > end + 1
+                && kind(page, line - 1) == Kind::Words
+                && kind(page, line) == Kind::Figures
+                && is_like_first(line)
+        };
+        let section = following
+            .into_iter()
+            .find(|&line| if has_products { multiplies(page, line) } else { stretch.closed && opens_section(line) });
+        let next_page = || {
+            let repeated = repeated(page + 1, 0);
+            let before_header = repeated.as_ref().map_or(lines_of(page + 1), |header| header.lines.start).min(25);
+            let ends_page = || !stretch.closed && !(end..lines_of(page)).any(|line| kind(page, line) == Kind::Total);
+            let start = match has_products {
+                true => (0..before_header).find(|&line| multiplies(page + 1, line)),
+                false => (repeated.is_none() && before_header > 0 && ends_page()).then_some(0),
+            };
+            start.map(|line| (page + 1, line, header.clone())).or(repeated.map(after))
+        };
+        let repeated_here = repeated(page, end);
+        let section = section.filter(|&line| repeated_here.as_ref().is_none_or(|header| line < header.lines.start));
+        next = section.map(|line| (page, line, header.clone())).or(repeated_here.map(after)).or_else(next_page);
         stretches.push(stretch);
     }
     stretches

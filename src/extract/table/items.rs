@@ -28,6 +28,8 @@ pub struct Row {
     pub is_summary: bool,
     /// Indented or in smaller type, as the breakdown of the row above is.
     pub is_detail: bool,
+    /// It, or a row before it, repeats the sum of the rows above.
+    pub follows_sum: bool,
     /// It lacks what most rows have.
     pub is_doubtful: bool,
 }
@@ -60,7 +62,7 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
     let usual: Vec<&str> =
         ["description", "quantity", "unit_price"].into_iter().filter(|role| most_have(role)).collect();
     let size = |anchor: usize| page.layout.segments_of(part.lines[anchor].line)[0].size;
-    let mut so_far = Decimal::ZERO;
+    let (mut so_far, mut summed) = (Decimal::ZERO, false);
     for (row, &anchor) in rows.iter_mut().zip(&anchors) {
         row.is_detail = indent(row).zip(first_indent).is_some_and(|(own, first)| own > first + 0.4 * size(anchor))
             || size(anchor) < 0.92 * size(anchors[0]);
@@ -71,6 +73,8 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
             && !worth.is_zero()
             && worth == so_far
             && (row.is_doubtful || row.is_detail || anchor > anchors[0] + 1);
+        summed |= !row.multiplies && !worth.is_zero() && worth == so_far;
+        row.follows_sum = summed;
         row.is_summary |= worth.is_zero() && row.is_doubtful && row.is_detail;
         so_far += if row.is_summary { Decimal::ZERO } else { worth };
     }
@@ -181,6 +185,7 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
         adjustment,
         is_summary: part.kind(own) == Kind::Summary && quantity.is_none(),
         is_detail: false,
+        follows_sum: false,
         is_doubtful: false,
     }
 }

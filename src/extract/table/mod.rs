@@ -139,12 +139,13 @@ fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &Fig
     let closed = stretches.iter().enumerate().filter(|(_, stretch)| stretch.closed).map(|(index, _)| index + 1);
     let lengths: Vec<usize> =
         [parts.len()].into_iter().chain(closed.take(4).collect::<Vec<_>>().into_iter().rev()).collect();
-    let filters: [fn(&Row) -> bool; 5] = [
+    let filters: [fn(&Row) -> bool; 6] = [
         |row| !row.is_summary,
         |_| true,
         |row| !row.is_summary && !row.is_detail,
         |row| row.multiplies,
         |row| !row.is_summary && !row.is_doubtful,
+        |row| !row.follows_sum,
     ];
     let mut readings =
         lengths.into_iter().flat_map(|length| filters.map(|keep| (length, keep))).filter_map(|(length, keep)| {

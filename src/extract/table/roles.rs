@@ -169,8 +169,7 @@ impl Roles {
             values[column].iter().flatten().all(|value| value.scale() == 0 && value.abs() < Decimal::ONE_HUNDRED)
         };
         let counts_up = |column: usize| {
-            rows.len() > 1
-                && values[column].windows(2).all(|pair| pair[0].zip(pair[1]).is_none_or(|(a, b)| b == a + Decimal::ONE))
+            rows.len() > 1 && values[column][0] == Some(Decimal::ONE) && values[column].windows(2).all(|pair| pair[0].zip(pair[1]).is_none_or(|(a, b)| b == a + Decimal::ONE))
         };
         let mut best = (f32::NEG_INFINITY, [None; 3]);
         for amount in options("amount") {
@@ -223,8 +222,12 @@ impl Roles {
                                 let multiplies = |&(row, quantity, price): &(usize, Decimal, Decimal)| {
                                     values[amount][row].is_some_and(|amount| Sums::is_product(quantity, price, amount))
                                 };
-                                3.0 * pairs().take(SAMPLE).filter(multiplies).count() as f32
-                                    / rows.len().clamp(1, SAMPLE) as f32
+                                let share = pairs().take(SAMPLE).filter(multiplies).count() as f32
+                                    / rows.len().clamp(1, SAMPLE) as f32;
+                                let only_a_price = share == 0.0
+                                    && !part.concepts(amount).has_any(&[AmountColumn, GrossAmountColumn])
+                                    && !adds_up[amount];
+                                3.0 * share - 2.0 * f32::from(only_a_price)
                             }
                             None => {
                                 1.9 * f32::from(is_printed(

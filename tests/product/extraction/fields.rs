@@ -1,0 +1,227 @@
+//! Classes and fields.
+
+use vouch::model::{Company, FindingCode, Knowledge, Origin};
+
+use super::*;
+
+#[test]
+fn a_plain_invoice_is_ready_and_shows_its_evidence() {
+    let record = read(&invoice(HEAD, TOTALS));
+    let expected = [
+        ("vendor_name", "Harbour Tools Ltd"),
+        ("buyer_name", "Meadow Bakery Ltd"),
+        ("invoice_number", "000417"),
+        ("invoice_date", "2025-05-02"),
+        ("due_date", ""),
+        ("total", "360.00"),
+        ("currency", "GBP"),
+    ];
+    assert_values(&record, &expected);
+    assert!(!record.needs_review(), "{:?}", record.findings);
+    assert_eq!(record.fields["total"].evidence.as_ref().unwrap().text, "£360.00");
+    assert_eq!(record.fields["total"].reason, "Labelled “Total”; the amounts add up");
+}
+
+#[test]
+fn every_language_has_its_labels() {
+    let languages = [
+        ["Rechnung", "Rechnungsnummer", "Rechnungsdatum", "2. Mai 2025", "Nettobetrag", "MwSt.", "Gesamtbetrag"],
+        ["Facture", "Facture n°", "Date de facture", "2 mai 2025", "Total HT", "TVA", "Total TTC"],
+        ["Factura", "Nº de factura", "Fecha", "2 de mayo de 2025", "Base imponible", "IVA", "Total factura"],
+        ["Fattura", "Numero fattura", "Data", "2 maggio 2025", "Imponibile", "IVA", "Totale documento"],
+        ["Factuur", "Factuurnummer", "Factuurdatum", "2 mei 2025", "Subtotaal", "BTW", "Totaal incl. btw"],
+        ["Fatura", "Fatura n.º", "Data de emissão", "2 de maio de 2025", "Total sem IVA", "IVA", "Total a pagar"],
+    ];
+    for [title, number, date, day, net, tax, total] in languages {
+        let tax = format!("{tax} 20 %");
+        let record = read(&format!(
+            "!Nordwerk\n\n!{title}\n{number}: 2025/07\n{date}: {day}\n\n{net:30}1 000,00\n{tax:32}200,00\n{total:30}1 200,00 €"
+        ));
+        assert_eq!(record.class, "invoice", "{title}");
+        let expected = [
+            ("invoice_number", "2025/07"),
+            ("invoice_date", "2025-05-02"),
+            ("subtotal", "1000.00"),
+            ("tax", "200.00"),
+            ("total", "1200.00"),
+        ];
+        assert_values(&record, &expected);
+    }
+}
+
+#[test]
+fn labels_may_stand_above_their_values() {
+    let record =
+        read(&invoice("Invoice no.    Date          Due date\nINV 12 345     2 May 2025    1 Jun 2025", TOTALS));
+    assert_values(
+        &record,
+        &[("invoice_number", "INV 12 345"), ("invoice_date", "2025-05-02"), ("due_date", "2025-06-01")],
+    );
+}
+
+#[test]
+fn the_total_is_this_documents_gross_total() {
+    let cases = [
+        ("Previous balance          500.00\nAmount due               £860.00", "860.00"),
+        ("Amount paid               360.00\nAmount due                 £0.00", "0.00"),
+        ("Less deposit              100.00\nBalance due              £260.00", "260.00"),
+        ("If paid within 10 days    352.80", ""),
+    ];
+    for (after, due) in cases {
+        let record = read(&invoice(HEAD, &format!("{TOTALS}\n{after}")));
+        assert_values(&record, &[("total", "360.00"), ("amount_due", due)]);
+        assert_eq!(codes(&record), []);
+    }
+}
+
+#[test]
+fn a_total_that_is_not_printed_follows_from_balance_and_deposit() {
+    let record = read(&invoice(
+        HEAD,
+        "Subtotal                  300.00\nVAT 20%                    60.00\nLess deposit              100.00\nBalance due              £260.00",
+    ));
+    assert_values(&record, &[("total", "360.00"), ("amount_due", "260.00")]);
+    assert_eq!(record.fields["total"].origin, Origin::Computed);
+}
+
+#[test]
+fn taxes_are_summed_and_the_checks_still_pass() {
+    let cases = [
+        (
+            "Subtotal                  300.00\nCGST 9%                    27.00\nSGST 9%                    27.00\nTotal                     354.00",
+            "54.00",
+        ),
+        (
+            "Subtotal                  300.00\nVAT 20% on 240.00          48.00\nVAT 5% on 60.00             3.00\nTotal                     351.00",
+            "51.00",
+        ),
+        ("Total                     300.00\nof which VAT 20%           50.00", "50.00"),
+        (
+            "Subtotal                  300.00\nVAT 0% reverse charge       0.00\nTotal                     300.00",
+            "0.00",
+        ),
+        (
+            "Subtotal                  300.00\nVAT 8.11%                  24.33\nRounding                    0.02\nTotal                     324.35",
+            "24.33",
+        ),
+    ];
+    for (totals, tax) in cases {
+        let record = read(&invoice(HEAD, totals));
+        assert_values(&record, &[("tax", tax)]);
+        assert_eq!(codes(&record), [], "{totals}");
+    }
+}
+
+#[test]
+fn a_date_that_reads_two_ways_is_settled_or_marked() {
+    let with = |more: &str| {
+        read(&invoice(&format!("Invoice no: 17\nInvoice date: 03/04/2025\n{more}"), &TOTALS.replace('£', "€")))
+    };
+    let cases = [
+        ("Delivery date: 28/03/2025", "2025-04-03"),
+        ("Delivery date: 02/28/2025", "2025-03-04"),
+        ("Due date: 04/03/2025\nTerms: 30 days", "2025-03-04"),
+    ];
+    for (more, date) in cases {
+        let record = with(more);
+        assert_eq!((record.value("invoice_date"), codes(&record)), (Some(date), vec![]), "{more}");
+    }
+    let record = with("");
+    let field = &record.fields["invoice_date"];
+    assert_eq!(codes(&record), [FindingCode::AmbiguousDate]);
+    assert!(field.needs_review);
+    assert_eq!([field.value.as_deref().unwrap(), &field.runners_up[0].value], ["2025-04-03", "2025-03-04"]);
+}
+
+#[test]
+fn a_dollar_follows_the_issuers_country_or_is_marked() {
+    let from = |address: &str| {
+        let text = invoice(HEAD, &TOTALS.replace('£', "$")).replace("billing@", &format!("{address}\nbilling@"));
+        let field = read(&text).fields["currency"].clone();
+        (field.value.unwrap(), field.needs_review)
+    };
+    assert_eq!(from("9 Pier Road, Portland, OR 97201"), ("USD".to_owned(), false));
+    assert_eq!(from("9 Pier Road, Hobart TAS 7000"), ("AUD".to_owned(), false));
+    assert_eq!(from("9 Pier Road"), ("USD".to_owned(), true));
+    assert_eq!(read(&invoice(HEAD, &TOTALS.replace('£', " "))).value("currency"), None);
+}
+
+#[test]
+fn the_vendor_is_the_party_with_the_tax_id_and_the_bank() {
+    let text = invoice(HEAD, TOTALS)
+        .replace("Bill to:\nMeadow Bakery Ltd", "")
+        .replace("Harbour Tools Ltd\nbilling@harbourtools.example", "Meadow Bakery Ltd\n4 Mill Lane\nBath BA1 2AB");
+    let footer = "Harbour Tools Ltd · 9 Pier Road · Hull HU1 1AA\nVAT no. GB980780684 · www.harbourtools.co.uk\nIBAN GB82 WEST 1234 5698 7654 32";
+    let record = read(&format!("{text}{}{footer}", "\n".repeat(30)));
+    let expected = [
+        ("vendor_name", "Harbour Tools Ltd"),
+        ("buyer_name", "Meadow Bakery Ltd"),
+        ("vendor_address", "9 Pier Road, Hull HU1 1AA"),
+        ("vendor_tax_id", "GB980780684"),
+        ("iban", "GB82WEST12345698765432"),
+    ];
+    assert_values(&record, &expected);
+}
+
+#[test]
+fn the_users_own_company_is_never_the_vendor() {
+    let text = invoice(HEAD, TOTALS).replace("Bill to:\n", "").replace("billing@harbourtools.example", "");
+    let company = Company { names: vec!["Harbour Tools".to_owned()], tax_ids: Vec::new() };
+    let record = read_with(page(1, &text), &Knowledge::new(Knowledge::default().classes, company, Vec::new()));
+    assert_ne!(record.value("vendor_name"), Some("Harbour Tools Ltd"));
+    assert_eq!(record.value("buyer_name"), Some("Harbour Tools Ltd"));
+}
+
+#[test]
+fn a_look_alike_that_says_invoice_is_other() {
+    for title in ["QUOTATION", "PRO FORMA INVOICE", "PAYMENT REMINDER", "STATEMENT OF ACCOUNT", "DELIVERY NOTE"] {
+        let text = invoice("Date: 2 May 2025", TOTALS).replace("INVOICE", title)
+            + "\nPlease quote the invoice number when you pay the invoice.";
+        assert_eq!(read(&text).class, "other", "{title}");
+    }
+}
+
+#[test]
+fn credits_are_negative_however_they_are_printed() {
+    let titled = invoice(&HEAD.replace("Invoice", "Credit note"), TOTALS).replace("INVOICE", "CREDIT NOTE");
+    let signed = invoice(
+        HEAD,
+        "Subtotal                 300.00-\nVAT 20%                   60.00-\nTotal                   (£360.00)",
+    );
+    for record in [read(&titled), read(&signed)] {
+        assert_eq!(record.class, "credit_note");
+        assert_values(&record, &[("subtotal", "-300.00"), ("tax", "-60.00"), ("total", "-360.00")]);
+        assert_eq!(lines(&record, &["amount"]), ["-240.00", "-60.00"]);
+        assert_eq!(codes(&record), []);
+    }
+}
+
+const TILL: &str = "!CORNER CAFE\n5 Market Street\nRECEIPT\n14/05/2025 12:30\n\nFlat white           3.40\n2 x Scone            7.18\n\nSubtotal            10.58\nRounding             0.02\nTOTAL               10.60\nCash                20.00\nChange               9.40";
+
+#[test]
+fn a_till_receipts_total_is_not_the_cash_or_the_change() {
+    let record = read_with(scanned(TILL), &Knowledge::default());
+    assert_eq!(record.class, "receipt");
+    assert_values(&record, &[("merchant_name", "CORNER CAFE"), ("transaction_date", "2025-05-14"), ("total", "10.60")]);
+    assert_eq!(lines(&record, &["description", "quantity", "amount"]), ["Flat white | - | 3.40", "Scone | 2 | 7.18"]);
+}
+
+#[test]
+fn sums_and_check_digits_mend_a_misreading_and_say_so() {
+    for misread in ["1O.6O", "1060"] {
+        let record = read_with(scanned(&TILL.replace("10.60", misread)), &Knowledge::default());
+        assert_values(&record, &[("total", "10.60")]);
+        assert!(record.fields["total"].reason.contains(misread), "{}", record.fields["total"].reason);
+    }
+    let record =
+        read_with(scanned(&(invoice(HEAD, TOTALS) + "\nIBAN: GB82 WEST 1234 S698 7654 32")), &Knowledge::default());
+    assert_values(&record, &[("iban", "GB82WEST12345698765432")]);
+    assert!(record.fields["iban"].reason.starts_with("Read as"));
+}
+
+#[test]
+fn a_poorly_read_value_is_marked() {
+    let mut page = scanned(&invoice(HEAD, TOTALS));
+    page.words.iter_mut().filter(|word| word.text == "000417").for_each(|word| word.confidence = 0.4);
+    assert!(read_with(page, &Knowledge::default()).fields["invoice_number"].needs_review);
+}

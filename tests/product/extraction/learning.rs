@@ -1,0 +1,170 @@
+//! One corrected document teaches its issuer's next ones.
+
+use fastrand::Rng;
+use vouch::learn;
+use vouch::model::{Company, Field, LineItem, Origin, Profile, Proposal};
+
+use super::*;
+
+const FIELDS: [&str; 7] = ["invoice_number", "po_number", "invoice_date", "due_date", "subtotal", "tax", "total"];
+
+/// An issuer whose labels are in no language, and who puts the month first or the day.
+struct Issuer {
+    name: String,
+    labels: Vec<String>,
+    month_first: bool,
+    labels_above: bool,
+    /// The order of the head's fields and of its decoys.
+    order: Vec<usize>,
+}
+
+struct Sample {
+    page: Page,
+    values: Vec<String>,
+    /// Description, quantity, unit price and amount.
+    items: Vec<[String; 4]>,
+}
+
+impl Issuer {
+    fn new(random: &mut Rng) -> Self {
+        let mut word = || {
+            let syllables: String = (0..3)
+                .flat_map(|_| [random.choice(['k', 'v', 'z', 'g', 'x', 'q']), random.choice(['a', 'o', 'u', 'y'])])
+                .flatten()
+                .collect();
+            syllables[..1].to_uppercase() + &syllables[1..]
+        };
+        let (name, labels) = (format!("{} {}", word(), word()), (0..13).map(|_| word()).collect());
+        let mut order = vec![0, 1, 2, 3, 7, 8];
+        random.shuffle(&mut order);
+        Self { name, labels, month_first: random.bool(), labels_above: random.bool(), order }
+    }
+
+    fn sample(&self, random: &mut Rng) -> Sample {
+        let money = |cents: u32| format!("{}.{:02}", cents / 100, cents % 100);
+        let goods = ["Rope", "Brass hinge", "Lamp oil", "Canvas roll", "Deck paint"];
+        let rows: Vec<(usize, u32, u32)> = (0..random.usize(1..12))
+            .map(|_| (random.usize(..goods.len()), random.u32(2..9), random.u32(200..9000)))
+            .collect();
+        let net: u32 = rows.iter().map(|(_, quantity, price)| quantity * price).sum();
+        let items: Vec<[String; 4]> = rows
+            .iter()
+            .map(|&(good, quantity, price)| {
+                [goods[good].to_owned(), quantity.to_string(), money(price), money(quantity * price)]
+            })
+            .collect();
+        let (month, day) = (random.u8(1..6), random.u8(7..13));
+        let iso = |month: u8| format!("2025-{month:02}-{day:02}");
+        let printed = |month: u8| {
+            if self.month_first { format!("{month:02}/{day:02}/2025") } else { format!("{day:02}/{month:02}/2025") }
+        };
+        let mut code = || random.u32(10_000..99_999).to_string();
+        let values =
+            vec![code(), code(), iso(month), iso(month + 1), money(net), money(net / 10), money(net + net / 10)];
+        let shown = [&values[..2], &[printed(month), printed(month + 1)], &values[4..], &[code(), printed(6)]].concat();
+
+        let labels = &self.labels;
+        let row = |cells: &dyn Fn(usize) -> String| {
+            self.order.iter().map(|&field| format!("{:15}", cells(field))).collect::<String>()
+        };
+        let head = match self.labels_above {
+            true => format!("{}\n{}", row(&|field| labels[field].clone()), row(&|field| shown[field].clone())),
+            false => {
+                self.order.iter().map(|&field| format!("{:50}{:12}{}\n", "", labels[field], shown[field])).collect()
+            }
+        };
+        let line = |cells: &[String]| format!("{:30}{:>10}{:>14}{:>14}\n", cells[0], cells[1], cells[2], cells[3]);
+        let table: String = [line(&labels[9..])].into_iter().chain(items.iter().map(|item| line(item))).collect();
+        let totals: String =
+            (4..7).map(|field| format!("{:42}{:12}{:>14}\n", "", labels[field], shown[field])).collect();
+        let text = format!("!{}\n9 Pier Road\n\nBill to:\nMeadow Bakery Ltd\n\n{head}\n\n{table}\n{totals}", self.name);
+        Sample { page: page(1, &text), values, items }
+    }
+
+    /// What a clerk teaches by typing every value of one document.
+    fn lesson(&self, sample: &Sample) -> Profile {
+        let (knowledge, pages) = (Knowledge::default(), std::slice::from_ref(&sample.page));
+        let class = &knowledge.classes[0];
+        let proposal: Proposal = extract::document(pages, None, &knowledge, Some(class));
+        let typed = |value: &String| Field::certain(Some(value.clone()), Origin::Entered, None);
+        let mut approved = proposal.record.clone();
+        approved.fields["vendor_name"] = typed(&self.name);
+        FIELDS.iter().zip(&sample.values).for_each(|(name, value)| approved.fields[*name] = typed(value));
+        let cells = |item: &[String; 4]| {
+            COLUMNS.iter().zip(item).map(|(column, value)| ((*column).to_owned(), typed(value))).collect()
+        };
+        approved.line_items = (1..).zip(&sample.items).map(|(id, item)| LineItem { id, cells: cells(item) }).collect();
+        learn::lesson(pages, &proposal, &approved, class).unwrap()
+    }
+}
+
+const COLUMNS: [&str; 4] = ["description", "quantity", "unit_price", "amount"];
+
+fn knowing(lessons: Vec<Profile>) -> Knowledge {
+    Knowledge::new(Knowledge::default().classes, Company::default(), learn::profiles(lessons))
+}
+
+#[test]
+fn one_correction_teaches_labels_that_no_vocabulary_holds() {
+    let mut random = Rng::with_seed(4);
+    let issuers: Vec<Issuer> = (0..12).map(|_| Issuer::new(&mut random)).collect();
+    let knowledge = knowing(issuers.iter().map(|issuer| issuer.lesson(&issuer.sample(&mut random))).collect());
+    let mut unaided = 0;
+    for issuer in issuers.iter().flat_map(|issuer| [issuer; 3]) {
+        let sample = issuer.sample(&mut random);
+        let expected: Vec<(&str, &str)> = FIELDS.into_iter().zip(sample.values.iter().map(String::as_str)).collect();
+        let before = read_with(sample.page.clone(), &Knowledge::default());
+        unaided += expected.iter().filter(|(name, value)| before.value(name) == Some(value)).count();
+
+        let record = read_with(sample.page, &knowledge);
+        assert_values(&record, &expected);
+        assert_eq!(lines(&record, &COLUMNS), sample.items.iter().map(|item| item.join(" | ")).collect::<Vec<_>>());
+        assert!(
+            !record.needs_review(),
+            "{:?}",
+            record.fields.iter().filter(|(_, field)| field.needs_review).collect::<Vec<_>>()
+        );
+    }
+    assert!(unaided * 10 < 7 * 36 * FIELDS.len(), "the documents are too easy to show learning");
+}
+
+#[test]
+fn a_profile_holds_no_value_and_touches_no_other_issuer() {
+    let mut random = Rng::with_seed(5);
+    let issuer = Issuer::new(&mut random);
+    let sample = issuer.sample(&mut random);
+    let lesson = issuer.lesson(&sample);
+    let stored = serde_json::to_string(&lesson).unwrap();
+    assert!(sample.values.iter().all(|value| !stored.contains(value)), "{stored}");
+
+    let knowledge = knowing(vec![lesson]);
+    let same_layout = Issuer { name: "Quayside Supplies".to_owned(), ..issuer }.sample(&mut random).page;
+    let mentions_issuer = page(1, &format!("{}\nShipped by {}", invoice(HEAD, TOTALS), knowledge.profiles()[0].issuer));
+    for page in [same_layout, mentions_issuer] {
+        assert_eq!(read_with(page.clone(), &knowledge), read_with(page, &Knowledge::default()));
+    }
+}
+
+#[test]
+fn a_value_that_the_clerk_emptied_stays_empty_and_a_name_takes_its_proper_form() {
+    let text = |order: &str| invoice(&format!("{HEAD}\nPO number: {order}"), TOTALS);
+    let (knowledge, pages) = (Knowledge::default(), [page(1, &text("4711"))]);
+    let proposal = extract::document(&pages, None, &knowledge, None);
+    let mut approved = proposal.record.clone();
+    approved.fields["po_number"] = Field::certain(None, Origin::Entered, None);
+    approved.fields["vendor_name"] = Field::certain(Some("HT Holdings plc".to_owned()), Origin::Entered, None);
+    let lesson = learn::lesson(&pages, &proposal, &approved, &knowledge.classes[0]).unwrap();
+    assert_values(
+        &read_with(page(1, &text("4800")), &knowing(vec![lesson])),
+        &[("po_number", ""), ("vendor_name", "HT Holdings plc")],
+    );
+}
+
+#[test]
+fn the_buyer_that_several_issuers_address_is_the_users_company() {
+    let mut random = Rng::with_seed(6);
+    let issuers: Vec<Issuer> = (0..3).map(|_| Issuer::new(&mut random)).collect();
+    let lessons: Vec<Profile> = issuers.iter().map(|issuer| issuer.lesson(&issuer.sample(&mut random))).collect();
+    assert_eq!(learn::company(&lessons[..2]), Company::default());
+    assert_eq!(learn::company(&lessons).names, ["Meadow Bakery Ltd"]);
+}

@@ -1,0 +1,68 @@
+//! Documents of several pages, and files of several documents.
+
+use vouch::model::{Embedded, FindingCode, Origin};
+
+use super::*;
+
+fn file(texts: &[&str]) -> Vec<Record> {
+    let pages = (1..).zip(texts).map(|(number, text)| page(number, text)).collect();
+    records(&Reading { pages, embedded: None }, &Knowledge::default())
+}
+
+#[test]
+fn a_table_runs_over_pages_with_or_without_its_header() {
+    let header = "Description              Qty    Unit price     Amount";
+    let first = format!(
+        "!Harbour Tools Ltd\n!INVOICE\n{HEAD}\n\n{header}\nBench vice                 2        120.00     240.00\nCarried forward                                240.00\n\n\nPage 1 of 2"
+    );
+    for header in [header, ""] {
+        let second = format!(
+            "Invoice no: 000417\n\n{header}\nBrought forward                                240.00\nOil stone, fine and        3         20.00      60.00\ncoarse\n\n{TOTALS}\n\nPage 2 of 2"
+        );
+        let [record] = &file(&[&first, &second])[..] else { panic!("one document") };
+        assert_eq!(
+            lines(record, &["description", "amount"]),
+            ["Bench vice | 240.00", "Oil stone, fine and coarse | 60.00"]
+        );
+        assert_values(record, &[("total", "360.00")]);
+        assert_eq!(codes(record), []);
+    }
+}
+
+#[test]
+fn each_invoice_in_a_file_is_a_document_and_its_terms_stay_with_it() {
+    let first = invoice(HEAD, TOTALS);
+    let terms = "!Terms and conditions\n1. Each invoice is payable in full without set-off.\n2. Goods remain ours until the invoice is paid.";
+    let numbers = |texts: &[&str]| {
+        file(texts).iter().map(|record| record.value("invoice_number").unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(numbers(&[&first, terms, &first.replace("000417", "000418")]), ["000417", "000418"]);
+    assert_eq!(numbers(&[&first, &first.replace("INVOICE", "INVOICE COPY")]), ["000417"]);
+}
+
+fn with_data(total: &str) -> Record {
+    let fields = [("invoice_number", "000417"), ("po_number", "4500"), ("total", total)]
+        .map(|(name, value)| (name.to_owned(), value.to_owned()));
+    let embedded = Embedded { class: "invoice".to_owned(), fields: fields.into(), ..Embedded::default() };
+    records(&Reading { pages: vec![page(1, &invoice(HEAD, TOTALS))], embedded: Some(embedded) }, &Knowledge::default())
+        .remove(0)
+}
+
+#[test]
+fn embedded_data_gives_exact_values_and_the_page_the_rest() {
+    let record = with_data("360.00");
+    assert_values(&record, &[("po_number", "4500"), ("invoice_date", "2025-05-02")]);
+    assert_eq!(record.fields["total"].origin, Origin::Embedded);
+    assert_eq!(record.fields["total"].evidence.as_ref().unwrap().text, "£360.00");
+    assert_eq!(codes(&record), []);
+}
+
+#[test]
+fn where_page_and_data_disagree_the_page_leads() {
+    let record = with_data("3600.00");
+    assert_eq!(codes(&record), [FindingCode::EmbeddedMismatch]);
+    assert_eq!(
+        (record.value("total"), record.fields["total"].runners_up[0].value.as_str()),
+        (Some("360.00"), "3600.00")
+    );
+}

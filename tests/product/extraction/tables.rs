@@ -1,0 +1,94 @@
+//! Line items.
+
+use vouch::model::{Class, Conventions, FieldKind, FieldSpec, Place};
+
+use super::*;
+
+const COLUMNS: [&str; 4] = ["description", "quantity", "unit_price", "amount"];
+
+fn with_table(table: &str) -> String {
+    format!("!Harbour Tools Ltd\n\n!INVOICE\n{HEAD}\n\n{table}\n\n{:40}Total       300.00", "")
+}
+
+#[test]
+fn tables_of_many_shapes_give_the_same_lines() {
+    let tables = [
+        // Wrapped beneath the figures.
+        "Item                  Qty      Price      Amount\nBench vice,             2     120.00      240.00\ncast iron\nOil stone               3      20.00       60.00",
+        // Figures halfway down a tall row, and a header on two lines.
+        "                             Unit        Line\nDescription           Qty    price       total\n\nBench vice,\n                        2   120.00      240.00\ncast iron\n\nOil stone               3    20.00       60.00",
+        // No header: the arithmetic names the columns.
+        "2   Bench vice, cast iron     120.00      240.00\n3   Oil stone                  20.00       60.00",
+        // Headings that no vocabulary holds.
+        "Description            Howmany   Apiece   Alltold\nBench vice, cast iron        2   120.00    240.00\nOil stone                    3    20.00     60.00",
+        // Typed rules.
+        "Item                   | Qty | Price  | Amount\n------------------------------------------------\nBench vice, cast iron  | 2   | 120.00 | 240.00\nOil stone              | 3   | 20.00  | 60.00",
+        // No columns at all.
+        "Bench vice, cast iron - 2 x 120.00 = 240.00\nOil stone - 3 x 20.00 = 60.00",
+    ];
+    for table in tables {
+        let record = read(&with_table(table));
+        assert_eq!(
+            lines(&record, &COLUMNS),
+            ["Bench vice, cast iron | 2 | 120.00 | 240.00", "Oil stone | 3 | 20.00 | 60.00"],
+            "{table}"
+        );
+        assert_eq!(codes(&record), [], "{table}");
+    }
+}
+
+#[test]
+fn codes_units_rates_and_line_discounts_are_told_apart() {
+    let record = read(&with_table(
+        "Pos  Code    Description     Qty  Unit    Price  Discount   VAT    Amount
+1    BV-20   Bench vice        2  pcs    150.00       20%    0%    240.00
+2    OS-03   Oil stone         3  box     20.00              0%     60.00",
+    ));
+    let expected =
+        ["BV-20 | Bench vice | 2 | pcs | 150.00 | 0 | 240.00", "OS-03 | Oil stone | 3 | box | 20.00 | 0 | 60.00"];
+    assert_eq!(
+        lines(&record, &["product_code", "description", "quantity", "unit", "unit_price", "tax_rate", "amount"]),
+        expected
+    );
+    assert_eq!(codes(&record), []);
+}
+
+#[test]
+fn a_person_can_say_what_a_column_is_and_box_a_table() {
+    let pages = [page(
+        1,
+        &with_table(
+            "Item             Net       Gross\nBench vice    200.00      240.00\nOil stone      50.00       60.00",
+        ),
+    )];
+    let class = &Class::built_in()[0];
+    let amounts = |area, roles: &[_]| {
+        let (columns, items) = extract::line_items(&pages, class, Conventions::default(), area, roles);
+        (columns, items.iter().map(|item| item.value("amount").unwrap().to_owned()).collect::<Vec<_>>())
+    };
+    let (mut columns, _) = amounts(None, &[]);
+    for (chosen, expected) in [("Net", ["200.00", "50.00"]), ("Gross", ["240.00", "60.00"])] {
+        columns
+            .iter_mut()
+            .skip(1)
+            .for_each(|column| column.role = (column.heading == chosen).then(|| "amount".to_owned()));
+        assert_eq!(amounts(None, &columns).1, expected);
+    }
+    let first_row = Place { page: 1, rect: Rect::new(30.0, 110.0, 300.0, 139.0) };
+    assert_eq!(amounts(Some(first_row), &columns).1, ["240.00"]);
+}
+
+#[test]
+fn a_click_on_one_word_takes_the_whole_value() {
+    let pages = [page(1, &invoice(HEAD, TOTALS))];
+    let rect = pages[0].words.iter().find(|word| word.text == "May").unwrap().rect;
+    let click = Place { page: 1, rect: Rect::new(rect.centre_x(), rect.centre_y(), rect.centre_x(), rect.centre_y()) };
+    let value = |kind| {
+        extract::value_at(&pages, click, &FieldSpec { kind, ..FieldSpec::default() }, Conventions::default())
+            .and_then(|field| field.value)
+    };
+    assert_eq!(
+        [FieldKind::Date, FieldKind::Text, FieldKind::Money].map(value),
+        [Some("2025-05-02".to_owned()), Some("May".to_owned()), None]
+    );
+}
