@@ -18,8 +18,8 @@ use super::{currency, spots};
 use crate::model::{Alternative, Class, Company, Field, Finding, FindingCode, Profile, Record};
 use crate::parse::{self, Concept};
 
-/// The log-odds that the user's own company is the buyer and not the seller.
-const OWN_COMPANY: f32 = 9.0;
+/// The log-odds that the user's own company earns as the buyer, and as the seller.
+const OWN_COMPANY: [f32; 2] = [5.0, -60.0];
 
 pub struct Reader<'a> {
     pub judge: &'a Judge<'a>,
@@ -57,7 +57,8 @@ impl Reader<'_> {
 
         let text = &self.text;
         let amounts = amounts::find(text, self.table);
-        self.read_amounts(&amounts, &whereabouts, &mut record);
+        let with_tax_sums = taxes::with_sums(text, &amounts);
+        self.read_amounts(&amounts, &with_tax_sums, &whereabouts, &mut record);
         let identifiers = identifiers::find(text, self.table);
         let wanted = |pool: Pool| self.targets().any(|(_, target)| target.pool == pool);
         let pools: [(Pool, &dyn Fn() -> Vec<Candidate>); 7] = [
@@ -75,7 +76,7 @@ impl Reader<'_> {
         for (pool, candidates) in &candidates {
             self.read_pool(*pool, candidates, &mut record);
         }
-        candidates.extend([(Pool::Amounts, amounts), (Pool::Names, names)]);
+        candidates.extend([(Pool::Amounts, with_tax_sums), (Pool::Names, names)]);
         let mut found = std::mem::take(&mut record.fields);
         record.fields = self
             .class
@@ -132,11 +133,14 @@ impl Reader<'_> {
             return vec![ranker::Choice { candidate: None, probability: 1.0 }];
         };
         let is_own = |candidate: &Candidate| match target.pool {
-            Pool::Names => self.company.names.iter().any(|own| parse::name_key(own) == candidate.same),
+            Pool::Names => self.company.names.iter().any(|own| {
+                parse::name_key(own) == candidate.same
+                    || candidate.features.has("wrapped") && candidate.same.starts_with(&parse::name_key(own))
+            }),
             Pool::TaxIds => self.company.tax_ids.iter().any(|own| parse::key(own) == candidate.same),
             _ => false,
         };
-        let own_company = if name.starts_with("buyer") { OWN_COMPANY / 2.0 } else { -OWN_COMPANY };
+        let own_company = OWN_COMPANY[usize::from(!name.starts_with("buyer"))];
         let bonus = |candidate: Option<&Candidate>| {
             self.learned_bonus(name, candidate) + own_company * f32::from(candidate.is_some_and(is_own))
         };
@@ -154,7 +158,7 @@ impl Reader<'_> {
         let pools = [party_field, "buyer_name"].map(|name| self.with_learned(name, names));
         let (mut party, mut buyer) = (self.rank(party_field, &pools[0]), self.rank("buyer_name", &pools[1]));
         choose_together(&mut [&mut party, &mut buyer], &|picks| match (picks[0], picks[1]) {
-            (Some(party), Some(buyer)) if names::are_related(&party.same, &buyer.same) => -4.0,
+            (Some(party), Some(buyer)) if names::are_related(&party.same, &buyer.same) => -6.0,
             (Some(party), Some(buyer))
                 if self.text.share_a_block(party.mention.at, buyer.mention.at)
                     && party.mention.at.segment.abs_diff(buyer.mention.at.segment) <= 3 =>
@@ -190,10 +194,15 @@ impl Reader<'_> {
         (Parties { issuer: mentions(issuer), addressee: mentions(addressee) }, keys)
     }
 
-    fn read_amounts(&self, amounts: &[Candidate], whereabouts: &Whereabouts, record: &mut Record) {
-        let with_tax_sums = taxes::with_sums(&self.text, amounts);
+    fn read_amounts(
+        &self,
+        amounts: &[Candidate],
+        with_tax_sums: &[Candidate],
+        whereabouts: &Whereabouts,
+        record: &mut Record,
+    ) {
         let pools =
-            totals::FIELDS.map(|name| self.with_learned(name, if name == "tax" { &with_tax_sums } else { amounts }));
+            totals::FIELDS.map(|name| self.with_learned(name, if name == "tax" { with_tax_sums } else { amounts }));
         let mut rankings: Vec<Ranking> =
             totals::FIELDS.iter().zip(&pools).map(|(name, pool)| self.rank(name, pool)).collect();
         let totals = Totals { text: &self.text, amounts, lines: self.table.and_then(ItemTable::sum) };

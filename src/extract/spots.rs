@@ -10,7 +10,9 @@ use crate::parse::{self, SpanKind};
 const DECISIVE: f32 = 14.0;
 
 pub fn of(text: &Text, candidate: &Candidate) -> Spot {
-    let key = |label: &Option<Label>| label.as_ref().filter(|label| !label.remote).map(|label| label.key(text)).unwrap_or_default();
+    let key = |label: &Option<Label>| {
+        label.as_ref().filter(|label| !label.remote).map(|label| label.key(text)).unwrap_or_default()
+    };
     Spot {
         label_left: key(&candidate.left),
         label_above: key(&candidate.above),
@@ -33,7 +35,8 @@ pub fn fit(text: &Text, spot: &Spot, candidate: &Candidate) -> f32 {
         || above && !spot.label_above.is_empty() && (left || in_place || !is_near(text, candidate, &candidate.left));
     // Beside a figure, the words on the left are its label; beside a name, they may be the next block.
     let is_figure = own.shape.contains('9') && !own.label_left.is_empty() && !spot.label_left.is_empty();
-    let by_place = in_place && (left || own.shape == spot.shape && !is_figure && !is_near(text, candidate, &candidate.left));
+    let by_place =
+        in_place && (left || own.shape == spot.shape && !is_figure && !is_near(text, candidate, &candidate.left));
     let details = [left, above, in_column, in_place, own.shape == spot.shape].into_iter().filter(|&same| same).count();
     if by_label || by_place { 0.3 + 0.16 * details as f32 + 0.15 * f32::from(by_label && left) } else { 0.0 }
 }

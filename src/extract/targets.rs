@@ -69,8 +69,8 @@ impl Target {
             (_, "receipt_number") => (
                 Identifiers,
                 &["own_number", "receipt_number"],
-                &[ReceiptNumber, ReceiptTitle],
-                &[Number, InvoiceNumber, InvoiceTitle, Reference, OrderNumber],
+                &[ReceiptNumber, ReceiptTitle, InvoiceNumber],
+                &[Number, InvoiceTitle, Reference, OrderNumber],
             ),
             (Class::PURCHASE_ORDER, "po_number") => (
                 Identifiers,

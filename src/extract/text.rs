@@ -51,8 +51,9 @@ impl<'a> PageText<'a> {
     /// Its lines are so short that only a till prints them.
     pub fn is_till_roll(&self) -> bool {
         // A scan shows the roll on whatever it lay on.
-let print = Rect::around(self.layout.lines.iter().map(|line| line.rect)).filter(|_| self.page.source == TextSource::Ocr);
-print.map_or(self.page.width * 0.9, Rect::width) < 30.0 * self.body_size
+        let print = Rect::around(self.layout.lines.iter().map(|line| line.rect))
+            .filter(|_| self.page.source == TextSource::Ocr);
+        print.map_or(self.page.width * 0.9, Rect::width) < 30.0 * self.body_size
     }
 
     fn of(page: &'a Page) -> Self {

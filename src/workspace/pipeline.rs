@@ -53,5 +53,5 @@ pub fn process(
 fn lacks_issuer(proposal: &Proposal, knowledge: &Knowledge) -> bool {
     let party = knowledge.class(&proposal.record.class).and_then(|class| class.party_field());
     let field = party.and_then(|party| proposal.record.fields.get(&party.name));
-    field.is_some_and(|field| field.value.is_none() || field.needs_review)
+    field.is_some_and(|field| field.value.is_none() || field.confidence < 0.6)
 }

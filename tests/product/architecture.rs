@@ -11,7 +11,7 @@ const MAY_USE: &[(&str, &[&str])] = &[
     ("layout", &["model"]),
     ("read", &["model", "layout", "platform"]),
     ("extract", &["model", "parse", "layout"]),
-    ("learn", &["model", "parse", "layout"]),
+    ("learn", &["model", "parse", "extract"]),
     ("check", &["model", "parse"]),
     ("store", &["model", "platform"]),
     ("export", &["model"]),

@@ -5,7 +5,7 @@ use crate::extract::text::{At, Mention, Text};
 use crate::layout::Segment;
 use crate::model::Rect;
 use crate::parse::Concept::*;
-use crate::parse::{Concepts, SpanKind};
+use crate::parse::{self, Concepts, SpanKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineKind {
@@ -81,7 +81,7 @@ impl LineKind {
                 && !concepts.has_any(&[LegalForm, Trade])
                 && tokens.len() <= 6
             || printed.rsplit_once(", ").is_some_and(|(_, state)| {
-                crate::parse::countries().iter().any(|country| country.states.iter().any(|known| known == state))
+                parse::countries().iter().any(|country| country.states.iter().any(|known| known == state))
             })
         {
             Self::Address
@@ -163,10 +163,15 @@ fn address_from(text: &Text, parties: &Parties, start: Mention) -> Option<Candid
         }
         kind => kind,
     };
-    let first = parts.iter().take(4).position(|part| kind(part) == LineKind::Address)?;
+    // A state after a town has no sign of its own.
+    let is_state = |part: &Mention| {
+        parse::countries().iter().any(|country| country.states.iter().any(|state| state == text.printed(part)))
+    };
+    let first = (0..parts.len().min(4))
+        .find(|&index| kind(&parts[index]) == LineKind::Address || parts.get(index + 1).is_some_and(is_state))?;
     let run =
         parts[first..].iter().take(8).take_while(|part| matches!(kind(part), LineKind::Address | LineKind::Words));
-    let last = first + run.enumerate().filter(|(_, part)| kind(part) == LineKind::Address).last()?.0;
+    let last = first + run.enumerate().filter(|(_, part)| kind(part) == LineKind::Address || is_state(part)).last()?.0;
     let parts = &parts[first..=last];
     let value = parts.iter().map(|part| text.printed(part)).collect::<Vec<_>>().join(", ");
     let mut candidate = Candidate::new(text, parts[0].clone(), value.clone());

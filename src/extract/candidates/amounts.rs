@@ -38,6 +38,7 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
     }
     describe_repeats(&mut candidates, Concepts::AMOUNT_LABELS);
     describe_order(text, &mut candidates);
+    describe_columns(text, &mut candidates);
     describe_arithmetic(text, &mut candidates, table.and_then(ItemTable::sum));
     candidates
 }
@@ -173,6 +174,26 @@ fn describe_order(text: &Text, candidates: &mut [Candidate]) {
         for (fact, _) in facts.into_iter().filter(|(_, holds)| *holds) {
             candidate.features.add(&[fact]);
             candidate.features.add(&[fact, first(own)]);
+        }
+    }
+}
+
+/// In a summary by tax rate, only the last row holds the document's amounts.
+fn describe_columns(text: &Text, candidates: &mut [Candidate]) {
+    for index in 0..candidates.len() {
+        let stacked = text.walk(candidates[index].mention.at, |segment| segment.above).take(4);
+        let parts: Vec<usize> = stacked
+            .map_while(|at| {
+                candidates
+                    .iter()
+                    .position(|other| other.mention.at == at && other.left.as_ref().is_none_or(|label| label.remote))
+            })
+            .collect();
+        if parts.len() > 1
+            && Sums::agree(parts.iter().map(|&part| candidates[part].amount).sum(), candidates[index].amount)
+        {
+            candidates[index].features.add(&["column_sum"]);
+            parts.into_iter().for_each(|part| candidates[part].features.add(&["column_part"]));
         }
     }
 }

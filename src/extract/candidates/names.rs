@@ -517,12 +517,19 @@ fn describe_across_mentions(text: &Text, candidates: &mut [Candidate]) {
     };
     let labelled = [Vendor, Buyer].map(|concept| (concept, labelled(concept)));
     let largest = candidates.iter().map(|candidate| text.segment(candidate.mention.at).size).fold(0.0, f32::max);
+    let is_company = |name: &&Candidate| name.features.has("legal_form") && !name.features.has("wrapped");
+    let companies: Vec<At> = candidates.iter().filter(is_company).map(|name| name.mention.at).collect();
     let mut addresses = 0;
     for candidate in candidates {
         let (key, features) = (&candidate.same, &mut candidate.features);
         told[key].iter().for_each(|name| features.add(&["somewhere", name]));
         features.flag("in_domain", domains.iter().any(|domain| matches_domain(key, domain)));
 
+        let by_company = companies
+            .iter()
+            .any(|&company| company != candidate.mention.at && text.share_a_block(company, candidate.mention.at));
+        let is_lesser = by_company && !features.has("legal_form");
+        features.flag("by_company", is_lesser);
         features.flag("largest", text.segment(candidate.mention.at).size >= largest);
         features.flag(
             "starts_another",

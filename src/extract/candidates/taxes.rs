@@ -23,25 +23,26 @@ pub fn rate_beside(text: &Text, candidate: &Candidate) -> Option<Decimal> {
     spans.filter_map(Span::number).find(|number| number.percent).map(|number| number.value(text.conventions).abs())
 }
 
+fn share_a_line(text: &Text, a: &Candidate, b: &Candidate) -> bool {
+    a.mention.at.page == b.mention.at.page && text.segment(a.mention.at).line == text.segment(b.mention.at).line
+}
+
+/// Whether one line prints a rate, `base`, and `tax` as that rate of it.
+fn is_tax_beside(text: &Text, tax: &Candidate, base: &Candidate) -> bool {
+    let is_share = |rate: Decimal| Sums::agree(base.amount.abs() * rate / Decimal::ONE_HUNDRED, tax.amount.abs());
+    tax.mention != base.mention && share_a_line(text, tax, base) && rate_beside(text, tax).is_some_and(is_share)
+}
+
 /// The indexes of the amounts that are each one tax.
 pub fn parts(text: &Text, amounts: &[Candidate]) -> Vec<Vec<usize>> {
-    let same_line = |a: &Candidate, b: &Candidate| {
-        a.mention.at.page == b.mention.at.page && text.segment(a.mention.at).line == text.segment(b.mention.at).line
-    };
-    let taxed = |candidate: &Candidate, base: &Candidate| {
-        same_line(candidate, base)
-            && rate_beside(text, candidate).is_some_and(|rate| {
-                Sums::agree(base.amount.abs() * rate / Decimal::ONE_HUNDRED, candidate.amount.abs())
-            })
-    };
-    let has_base = |candidate: &Candidate| amounts.iter().any(|base| taxed(candidate, base));
+    let has_base = |candidate: &Candidate| amounts.iter().any(|base| is_tax_beside(text, candidate, base));
     let is_labelled = |candidate: &Candidate| {
         let label =
             candidate.left.as_ref().is_some_and(|label| label.is(crate::parse::Concepts::of(&[Tax, TaxIncluded])))
                 || amounts::label(candidate).has(Tax);
         let better_in_line = amounts
             .iter()
-            .any(|other| same_line(candidate, other) && other.amount != candidate.amount && has_base(other));
+            .any(|other| share_a_line(text, candidate, other) && other.amount != candidate.amount && has_base(other));
         label && (has_base(candidate) || !better_in_line && candidate.features.has("last_figure"))
     };
     let distinct = |wanted: &dyn Fn(&Candidate) -> bool| {
@@ -74,6 +75,12 @@ pub fn parts(text: &Text, amounts: &[Candidate]) -> Vec<Vec<usize>> {
 /// Marks the parts and their printed sum, or adds the sum where it is not printed.
 pub fn with_sums(text: &Text, amounts: &[Candidate]) -> Vec<Candidate> {
     let mut candidates = amounts.to_vec();
+    for candidate in &mut candidates {
+        let is_base = amounts.iter().any(|tax| is_tax_beside(text, tax, candidate));
+        let has_base = amounts.iter().any(|base| is_tax_beside(text, candidate, base));
+        candidate.features.flag("is_base", is_base);
+        candidate.features.flag("has_base", has_base);
+    }
     for parts in parts(text, amounts).into_iter().filter(|parts| parts.len() > 1) {
         let all: Decimal = parts.iter().map(|&part| amounts[part].amount.abs()).sum();
         let printed_among = parts

@@ -78,11 +78,12 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
         row.is_summary |= worth.is_zero() && row.is_doubtful && row.is_detail;
         so_far += if row.is_summary { Decimal::ZERO } else { worth };
     }
-    if let Some(total) = rows
-        .iter()
-        .position(|row| row.is_summary && row.worth.is_some_and(|worth| worth > Decimal::ZERO) && row.is_doubtful)
-    {
-        rows[total..].iter_mut().filter(|row| !row.multiplies && row.is_doubtful).for_each(|row| row.is_summary = true);
+    if let Some(total) = rows.iter().position(|row| row.is_summary && row.follows_sum) {
+        let multiplied = rows[..total].iter().any(|row| row.multiplies);
+        rows[total..]
+            .iter_mut()
+            .filter(|row| !row.multiplies && (row.is_doubtful || multiplied))
+            .for_each(|row| row.is_summary = true);
     }
     let column = |(index, role): (usize, &Option<&str>)| {
         let heading = part.columns[index].heading.map(|heading| part.stretch.header.headings[heading].rect);

@@ -169,7 +169,9 @@ impl Roles {
             values[column].iter().flatten().all(|value| value.scale() == 0 && value.abs() < Decimal::ONE_HUNDRED)
         };
         let counts_up = |column: usize| {
-            rows.len() > 1 && values[column][0] == Some(Decimal::ONE) && values[column].windows(2).all(|pair| pair[0].zip(pair[1]).is_none_or(|(a, b)| b == a + Decimal::ONE))
+            rows.len() > 1
+                && values[column][0] == Some(Decimal::ONE)
+                && values[column].windows(2).all(|pair| pair[0].zip(pair[1]).is_none_or(|(a, b)| b == a + Decimal::ONE))
         };
         let mut best = (f32::NEG_INFINITY, [None; 3]);
         for amount in options("amount") {
