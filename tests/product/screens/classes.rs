@@ -75,6 +75,23 @@ fn a_class_is_made_from_the_open_document_and_its_table_exported() {
 }
 
 #[test]
+fn the_preview_warns_of_a_class_that_would_take_another_class_documents() {
+    let sandbox = Sandbox::new();
+    sandbox.write("permit.toml", "name = 'parking_permit'\n[[field]]\nname = 'permit_no'\n[[field]]\nname = 'holder'");
+    sandbox.ok(&["class", "add", "permit.toml"]);
+    sandbox.import("first.pdf", permit("P-2041", "Ada Brook", "$1,250.00"));
+    sandbox.import("second.pdf", permit("P-2077", "Tom Weir", "$980.50"));
+    let mut window = Window::open(&sandbox);
+    pick(&mut window, "More", "Make a class from this document");
+    window.type_text("Yearly fee");
+    window.fill("Recognised by", "parking permit; valid until");
+    window.click("Tick all fields");
+    window.expect("Takes 1 from other classes");
+    window.click("Cancel");
+    assert_eq!(row(&sandbox, 2).class, "parking_permit");
+}
+
+#[test]
 fn a_mistake_is_told_beside_its_field_and_stops_the_saving() {
     let sandbox = Sandbox::new();
     let mut window = on(Command::ShowClasses, &sandbox);

@@ -3,11 +3,20 @@
 use egui::{Key, Modifiers, Role};
 use vouch::gui::commands::Command;
 use vouch::model::DocumentId;
+use vouch::model::audit::PROVENANCE_COLUMNS;
 use vouch::model::review::{Status, Verdict};
 
 use super::{cells, copied_by, export_now, four_invoices, on, pick, read, row};
 use crate::support::{Invoice, Sandbox};
 use crate::window::Window;
+
+fn with_cost_centres() -> Sandbox {
+    let sandbox = four_invoices();
+    let class = "name = 'invoice'\n[[field]]\nname = 'cost_centre'\nmanual = true\nchoices = ['Works', 'Office']";
+    sandbox.write("invoice.toml", class);
+    sandbox.ok(&["class", "add", "invoice.toml"]);
+    sandbox
+}
 
 fn sort_by(window: &mut Window, heading: &str) {
     window.node(Role::ColumnHeader, heading).click();
@@ -109,6 +118,18 @@ fn typing_stays_with_its_document_while_rows_arrive_above_it() {
 }
 
 #[test]
+fn a_choice_is_picked_in_its_cell_with_the_vendor_still_in_view() {
+    let sandbox = with_cost_centres();
+    let mut window = on(Command::ShowTable, &sandbox);
+    window.press(Key::End);
+    PROVENANCE_COLUMNS.iter().for_each(|_| window.press(Key::ArrowLeft));
+    assert_eq!(cells(&window, "Vendor name")[2], "Alder Tools Ltd");
+    window.press(Key::Enter);
+    window.click("Works");
+    assert_eq!(row(&sandbox, 1).value("cost_centre"), Some("Works"));
+}
+
+#[test]
 fn a_doubt_shows_in_every_table_that_holds_the_value() {
     let sandbox = four_invoices();
     sandbox.ok(&["set", "2", "line_items.1.quantity=3"]);
@@ -158,10 +179,7 @@ fn rows_are_grouped_with_sums() {
 
 #[test]
 fn a_selection_is_filled_approved_rejected_and_exported() {
-    let sandbox = four_invoices();
-    let class = "name = 'invoice'\n[[field]]\nname = 'cost_centre'\nmanual = true\nchoices = ['Works', 'Office']";
-    sandbox.write("invoice.toml", class);
-    sandbox.ok(&["class", "add", "invoice.toml"]);
+    let sandbox = with_cost_centres();
     let mut window = on(Command::ShowTable, &sandbox);
     select(&mut window, &[2, 4]);
     // The ticks stay with their documents.

@@ -37,6 +37,8 @@ pub struct Editor {
     wanted: Option<Option<DocumentId>>,
     loading: Task<Option<(Suggestions, Row)>>,
     in_view: Option<Row>,
+    /// The first document that was in view, which leads the preview.
+    first: Option<DocumentId>,
     pointing: Task<Option<Suggestion>>,
     entries: Entries,
     pane: DocumentPane,
@@ -62,6 +64,7 @@ impl Editor {
         Self {
             draft,
             origin,
+            first: origin,
             wanted,
             loading,
             in_view,
@@ -119,6 +122,7 @@ impl Editor {
         }
         if let Some((offered, row)) = shell.finished(&mut self.loading).flatten() {
             self.draft.offer(offered);
+            self.first.get_or_insert(row.id);
             (self.in_view, self.entries) = (Some(row), Entries::default());
         }
         if let Some(pointed) = shell.finished(&mut self.pointing).flatten() {
@@ -213,8 +217,8 @@ impl Editor {
     fn preview(&mut self, ui: &mut Ui, shell: &Shell) {
         let class = self.named_class();
         if class_file::validate(&class).is_ok() && !self.saving.task.is_running() {
-            self.trial.get(&shell.jobs, (class, self.origin), |workspace, (class, origin)| {
-                preview::try_out(workspace, class, *origin)
+            self.trial.get(&shell.jobs, (class, self.first), |workspace, (class, first)| {
+                preview::try_out(workspace, class, *first)
             });
         }
         frames::top_bar(ui, "about the preview", |ui| {
@@ -222,7 +226,15 @@ impl Editor {
             ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
             ui.horizontal(|ui| {
                 widgets::strong(ui, "Preview");
-                self.trial.value().inspect(|Trial { results, recognised, .. }| {
+                self.trial.value().inspect(|Trial { results, recognised, taken, .. }| {
+                    if *taken > 0 {
+                        widgets::badge(
+                            ui,
+                            theme::palette(ui).doubt,
+                            Icon::TriangleAlert,
+                            &format!("Takes {taken} from other classes"),
+                        );
+                    }
                     let tried = wording::count(results.table.rows.len() as u64, "document");
                     widgets::caption(
                         ui,

@@ -19,6 +19,8 @@ pub struct Trial {
     pub results: Results,
     /// How many of them Vouch would sort into the class by itself.
     pub recognised: usize,
+    /// How many of those it would take from another class.
+    pub taken: usize,
     /// Where the values of each document were found.
     pub sources: Vec<(DocumentId, Place)>,
 }
@@ -80,8 +82,17 @@ pub fn try_out(workspace: &Workspace, class: &Class, first: Option<DocumentId>) 
             .map(|(column, _)| column)
             .collect()
     };
+    let is_taken = |Preview { row, recognised, .. }: &Preview| {
+        *recognised
+            && row.status.is_open()
+            && ![Class::OTHER, &class.name].contains(&row.class.as_str())
+            && Some(row.id) != first
+    };
     let remark = |preview: &Preview| -> Remark {
         match preview.recognised {
+            true if is_taken(preview) => {
+                |palette| (palette.doubt, Icon::TriangleAlert, "Would leave its class for this one")
+            }
             true => |palette| (palette.good, Icon::CircleCheck, "Of this class"),
             false => |palette| (palette.neutral, Icon::CircleDashed, "Not of this class"),
         }
@@ -105,6 +116,7 @@ pub fn try_out(workspace: &Workspace, class: &Class, first: Option<DocumentId>) 
             doubtful: previews.iter().map(doubtful).collect(),
         },
         recognised: previews.iter().filter(|preview| preview.recognised).count(),
+        taken: previews.iter().filter(|preview| is_taken(preview)).count(),
         sources: sources.collect(),
     })
 }

@@ -84,6 +84,8 @@ pub struct Grid<K> {
     pub verbatim: bool,
     pub wants_keyboard: bool,
     pub has_checkboxes: bool,
+    /// So many columns stay at the left, if there is room, so that one knows whose row it is.
+    pub frozen: usize,
     /// By heading. They fit the first rows shown, and grow for a value that does not fit.
     widths: FxHashMap<String, f32>,
     /// The widths that a person set.
@@ -105,6 +107,7 @@ impl<K> Default for Grid<K> {
             verbatim: false,
             wants_keyboard: false,
             has_checkboxes: true,
+            frozen: 0,
             widths: FxHashMap::default(),
             dragged: FxHashMap::default(),
             anchor: 0,
@@ -129,15 +132,16 @@ impl<K: Copy + Eq + Hash> Grid<K> {
         self.cursor.column = self.cursor.column.min(rows.headings().len().saturating_sub(1));
 
         let edges = self.edges(ui, rows);
+        let frozen = edges.get(self.frozen).filter(|&&edge| edge < 0.45 * room.width()).map_or(0, |_| self.frozen);
         let size = vec2(edges[edges.len() - 1] + CELL_INSET, (rows.count() + 1) as f32 * ROW_HEIGHT + CELL_INSET);
         if std::mem::take(&mut self.follows_cursor) {
-            self.scroll_to_cursor(&edges, room.size());
+            self.scroll_to_cursor(&edges, frozen, room.size());
         }
         self.offset = self.offset.min(size - room.size()).max(Vec2::ZERO);
         let area = ScrollArea::both().id_salt(name).auto_shrink(false).scroll_offset(self.offset);
         let shown = area.show_viewport(ui, |ui, viewport| {
             ui.set_min_size(size);
-            let sheet = paint::Sheet { room, offset: viewport.min.to_vec2(), edges: &edges, id: whole.id };
+            let sheet = paint::Sheet { room, offset: viewport.min.to_vec2(), edges: &edges, frozen, id: whole.id };
             self.paint(ui, &sheet, rows, sort, whole.has_focus())
         });
         self.offset = shown.state.clamped_offset();
@@ -178,9 +182,9 @@ impl<K: Copy + Eq + Hash> Grid<K> {
         self.anchor = row;
     }
 
-    fn scroll_to_cursor(&mut self, edges: &[f32], room: Vec2) {
+    fn scroll_to_cursor(&mut self, edges: &[f32], frozen: usize, room: Vec2) {
         let Cursor { row, column } = self.cursor;
-        let start = vec2(edges[column] - edges[0], row as f32 * ROW_HEIGHT);
+        let start = vec2((edges[column] - edges[frozen]).max(0.0), row as f32 * ROW_HEIGHT);
         let end = vec2(*edges.get(column + 1).unwrap_or(&edges[0]), (row + 2) as f32 * ROW_HEIGHT);
         self.offset = self.offset.max(end + Vec2::splat(CELL_INSET) - room).min(start);
     }

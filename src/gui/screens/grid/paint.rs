@@ -22,13 +22,14 @@ pub(super) struct Sheet<'a> {
     pub room: Rect,
     pub offset: Vec2,
     pub edges: &'a [f32],
+    pub frozen: usize,
     pub id: Id,
 }
 
 impl Sheet<'_> {
     /// Where the part that scrolls sideways begins.
     fn first_column(&self) -> f32 {
-        self.room.left() + self.edges[0]
+        self.room.left() + self.edges[self.frozen]
     }
 
     fn row(&self, row: usize) -> Rect {
@@ -37,19 +38,28 @@ impl Sheet<'_> {
         Rect::from_min_size(self.room.min + vec2(0.0, top), vec2(self.room.width(), ROW_HEIGHT))
     }
 
-    /// The columns in view, each with its cell in `row`.
-    fn cells(&self, row: Rect) -> impl Iterator<Item = (usize, Rect)> {
-        let left = self.room.left() - self.offset.x.round();
-        let cell = move |pair: &[f32]| Rect::from_x_y_ranges(left + pair[0]..=left + pair[1], row.y_range());
-        let in_view = Rangef::new(self.first_column(), self.room.right());
-        self.edges.windows(2).map(cell).enumerate().filter(move |(_, cell)| cell.x_range().intersects(in_view))
+    /// The part of `area` that stays, and the part that scrolls sideways.
+    fn panes(&self, ui: &mut Ui, area: Rect) -> [Ui; 2] {
+        [area, area.with_min_x(self.first_column())].map(|area| {
+            let mut pane = ui.new_child(UiBuilder::new().max_rect(area));
+            pane.shrink_clip_rect(area);
+            pane
+        })
     }
-}
 
-fn clipped(ui: &mut Ui, to: Rect) -> Ui {
-    let mut child = ui.new_child(UiBuilder::new().max_rect(to));
-    child.shrink_clip_rect(to);
-    child
+    /// The columns in view, each with its pane and its cell in `row`.
+    fn cells<'u>(&self, panes: &'u [Ui; 2], row: Rect) -> impl Iterator<Item = (usize, &'u Ui, Rect)> {
+        self.edges.windows(2).enumerate().filter_map(move |(column, edges)| {
+            let scrolls = column >= self.frozen;
+            let left = self.room.left() - if scrolls { self.offset.x.round() } else { 0.0 };
+            let (pane, span) = (&panes[usize::from(scrolls)], Rangef::new(left + edges[0], left + edges[1]));
+            span.intersects(pane.max_rect().x_range()).then_some((
+                column,
+                pane,
+                Rect::from_x_y_ranges(span, row.y_range()),
+            ))
+        })
+    }
 }
 
 fn alignment(heading: &Heading) -> Align {
@@ -74,7 +84,8 @@ impl<K: Copy + Eq + Hash> Grid<K> {
         self.visible = row_at(sheet.offset.y)..row_at(sheet.offset.y + sheet.room.height());
         self.cursor_rect = None;
         let palette = theme::palette(ui);
-        let (whole_rows, cells) = (clipped(ui, body), clipped(ui, body.with_min_x(sheet.first_column())));
+        let panes = sheet.panes(ui, body);
+        let whole_rows = &panes[0];
         let mut action = None;
         for row in self.visible.clone() {
             let rect = sheet.row(row);
@@ -85,19 +96,24 @@ impl<K: Copy + Eq + Hash> Grid<K> {
             let done = match rows.line(ui, row) {
                 Line::Loading => None,
                 Line::Group { title, detail, folded } => {
-                    let heading = group(&whole_rows, sheet.id.with(("group", row)), rect, [&title, &detail], folded);
+                    let heading = group(whole_rows, sheet.id.with(("group", row)), rect, [&title, &detail], folded);
                     heading.clicked().then_some(Action::Activate(Cursor { row, column: 0 }))
                 }
                 Line::Values(values) => {
-                    let opened = self.gutter(&whole_rows, sheet, rows, row, &values, selected);
-                    opened.or(self.cells(&cells, sheet, rows, row, &values))
+                    let opened = self.gutter(whole_rows, sheet, rows, row, &values, selected);
+                    opened.or(self.cells(&panes, sheet, rows, row, &values))
                 }
             };
             whole_rows.painter().hline(rect.x_range(), rect.bottom() - 0.5, (1.0, palette.border));
             action = action.or(done);
         }
         if let Some(rect) = self.cursor_rect.filter(|_| has_keyboard) {
-            cells.painter().rect_stroke(rect, 3, (1.5, palette.accent.ink), StrokeKind::Inside);
+            panes[usize::from(self.cursor.column >= sheet.frozen)].painter().rect_stroke(
+                rect,
+                3,
+                (1.5, palette.accent.ink),
+                StrokeKind::Inside,
+            );
         }
         if sheet.offset.x > 0.0 {
             ui.painter().vline(sheet.first_column(), body.y_range(), (1.0, palette.control_border));
@@ -121,9 +137,9 @@ impl<K: Copy + Eq + Hash> Grid<K> {
             if any { self.clear_selection() } else { self.select_rows(rows, 0, rows.count(), true) }
         }
 
-        let ui = clipped(ui, head.with_min_x(sheet.first_column()));
+        let panes = sheet.panes(ui, head);
         let mut action = None;
-        for (column, cell) in sheet.cells(head) {
+        for (column, ui, cell) in sheet.cells(&panes, head) {
             let heading = &rows.headings()[column];
             let title = self.title(heading);
             let sense = if sort.is_some() { Sense::CLICK } else { Sense::hover() };
@@ -139,7 +155,7 @@ impl<K: Copy + Eq + Hash> Grid<K> {
                 None => title,
             };
             let inner = cell.shrink2(vec2(CELL_INSET, 0.0));
-            paint_line(&ui, inner, alignment(heading), &text, theme::semibold(SMALL), ink);
+            paint_line(ui, inner, alignment(heading), &text, theme::semibold(SMALL), ink);
             action = action.or(response.clicked().then_some(Action::Heading(column)));
 
             let edge = Rect::from_center_size(cell.right_center(), vec2(8.0, ROW_HEIGHT));
@@ -178,7 +194,8 @@ impl<K: Copy + Eq + Hash> Grid<K> {
             self.toggle(rows, row, ui.input(|input| input.modifiers.shift));
             self.cursor.row = row;
         }
-        let place = rect.with_min_x(sheet.first_column() - SIGN_WIDTH).with_max_x(sheet.first_column());
+        let place =
+            Rect::from_min_size(rect.min + vec2(sheet.edges[0] - SIGN_WIDTH, 0.0), vec2(SIGN_WIDTH, ROW_HEIGHT));
         let palette = theme::palette(ui);
         let plain = values.document.map(|_| (palette.neutral, Icon::FileText, "Document"));
         let (tint, icon, state) = values.sign.or(plain)?;
@@ -196,15 +213,15 @@ impl<K: Copy + Eq + Hash> Grid<K> {
 
     fn cells(
         &mut self,
-        ui: &Ui,
+        panes: &[Ui; 2],
         sheet: &Sheet,
         rows: &impl Rows<Key = K>,
         row: usize,
         values: &Values,
     ) -> Option<Action> {
-        let palette = theme::palette(ui);
+        let palette = theme::palette(&panes[0]);
         let mut action = None;
-        for (column, cell) in sheet.cells(sheet.row(row)) {
+        for (column, ui, cell) in sheet.cells(panes, sheet.row(row)) {
             let (heading, here) = (&rows.headings()[column], Cursor { row, column });
             let text = self.shown(heading, &values.values[column]);
             let (doubtful, edited) = (values.doubtful.contains(&column), values.edited.contains(&column));

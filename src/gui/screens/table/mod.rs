@@ -146,6 +146,8 @@ impl TableScreen {
                 let wants_keyboard = self.grid.wants_keyboard;
                 self.grid = Grid::default();
                 self.grid.wants_keyboard = wants_keyboard;
+                // Up to the party, or to the first field of a user's class.
+                self.grid.frozen = if matches!(view.kind, TableKind::Documents(_)) { 2 } else { 3 };
                 self.listing = Some(Listing::new(view, request.2.group.as_deref()));
             }
         }
