@@ -78,7 +78,7 @@ pub fn field(text: &Text, total: Option<&Candidate>, whereabouts: &Whereabouts, 
 
 fn unprinted(text: &Text, whereabouts: &Whereabouts, learned: Option<&str>) -> Field {
     // OCR drops a faint sign more easily than a figure.
-    let may_be_lost = learned.is_none() && text.all().next().is_some_and(|at| text.is_scanned(at));
+    let may_be_lost = learned.is_none() && text.is_scan();
     let reason = match learned {
         Some(_) => "Not printed; this issuer's usual currency",
         None if may_be_lost => "No currency could be read",

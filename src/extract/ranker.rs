@@ -78,7 +78,7 @@ pub fn rank<'a>(
             && Label::of(text, text.whole(at)).is_some_and(|label| label.fit == Fit::Whole && label.is(target.own))
     };
     absent.flag("absent_despite_label", text.front_and_back().any(stands_alone));
-    absent.flag("absent_in_scan", text.all().next().is_some_and(|at| text.is_scanned(at)));
+    absent.flag("absent_in_scan", text.is_scan());
 
     let labelled = |candidate: &Candidate| {
         candidate.labels().any(|label| label.is(target.own)) && !candidate.features.has_all(&["form", "iban"])

@@ -10,6 +10,8 @@ use crate::model::{Alternative, Field, Origin};
 
 /// Below this confidence a field is marked for review.
 pub const SURE: f32 = 0.9;
+/// No sum or check digit catches a misread name, so one from a scan must be surer.
+const SURE_OF_SCANNED_NAME: f32 = 0.96;
 /// The same for what no payment rests on: descriptive fields, and the absence of side facts such as a tip.
 const SURE_ENOUGH: f32 = 0.5;
 
@@ -34,7 +36,7 @@ impl Verdict<'_> {
             .is_some_and(|target| matches!(target.pool, Pool::Addresses | Pool::PaymentMethods | Pool::Terms));
         let is_side_fact = self.target.is_some_and(|target| target.needs_label() || target.pool == Pool::TaxIds);
         let needs_review =
-            confidence < if descriptive || is_side_fact && best.candidate.is_none() { SURE_ENOUGH } else { SURE };
+            confidence < if descriptive || is_side_fact && best.candidate.is_none() { SURE_ENOUGH } else if text.is_scan() && self.target.is_some_and(|target| target.pool == Pool::Names) { SURE_OF_SCANNED_NAME } else { SURE };
         let others = self.ranking[1..].iter().filter(|choice| choice.probability > 0.002 || needs_review);
         let alternative = |choice: &Choice| {
             let candidate = choice.candidate?;
@@ -71,7 +73,7 @@ impl Verdict<'_> {
         };
         let variants: f32 = self.ranking[1..].iter().filter(is_variant).map(|other| other.probability).sum();
         let odds = |probability: f32| (probability.max(1e-4) / (1.0 - probability).max(1e-4)).ln().clamp(-4.0, 6.0);
-        let scanned = text.all().next().is_some_and(|at| text.is_scanned(at));
+        let scanned = text.is_scan();
 
         let mut shared = Features::default();
 

@@ -209,7 +209,8 @@ fn named(text: &Text, mention: Mention, second_line: Option<Mention>, first_addr
         describe_wrap(text, &mut candidate, line);
     }
     if text.is_scanned(mention.at) {
-        candidate.value = without_misread_digits(&candidate.value);
+        candidate.value = with_legal_form_mended(without_misread_digits(&candidate.value));
+candidate.mended = candidate.value != candidate.evidence.text;
     }
     candidate.same = parse::name_key(&candidate.value);
     describe_words(text, &mut candidate, &last);
@@ -229,6 +230,17 @@ fn without_misread_digits(name: &str) -> String {
         other => other,
     });
     mended.collect()
+}
+
+fn with_legal_form_mended(mut name: String) -> String {
+    let letters: Vec<usize> = name.char_indices().filter(|(_, letter)| letter.is_ascii_alphanumeric()).map(|(at, _)| at).collect();
+    let mut word_starts = (1..letters.len()).rev().filter(|&index| name[..letters[index]].ends_with(' ')).take(2);
+    let mend = |first: usize| Vocabulary::get().legal_form_but_for(&parse::key(&name[letters[first]..])).and_then(|(at, letter)| Some((*letters.get(first + at)?, letter)));
+    if let Some((at, letter)) = word_starts.find_map(mend) {
+        let letter = if name.contains(char::is_lowercase) && !name[..at].ends_with(' ') { letter } else { letter.to_ascii_uppercase() };
+        name.replace_range(at..=at, &letter.to_string());
+    }
+    name
 }
 
 fn describe_wrap(text: &Text, candidate: &mut Candidate, second_line: &Mention) {
@@ -271,7 +283,7 @@ fn describe_words(text: &Text, candidate: &mut Candidate, last: &Mention) {
     let words = name.split(' ').count();
     let lower_words = name.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count();
     let features = &mut candidate.features;
-    features.flag("legal_form", last_phrase(text, last).has(LegalForm));
+    features.flag("legal_form", candidate.mended && candidate.same != parse::key(name) || last_phrase(text, last).has(LegalForm));
     for concept in [
         LegalForm,
         Trade,

@@ -62,7 +62,8 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
     let usual: Vec<&str> =
         ["description", "quantity", "unit_price"].into_iter().filter(|role| most_have(role)).collect();
     let size = |anchor: usize| page.layout.segments_of(part.lines[anchor].line)[0].size;
-    let (mut so_far, mut summed) = (Decimal::ZERO, false);
+    let first_multiplies = rows.first().is_some_and(|row| row.multiplies);
+let (mut so_far, mut summed) = (Decimal::ZERO, false);
     for (row, &anchor) in rows.iter_mut().zip(&anchors) {
         row.is_detail = indent(row).zip(first_indent).is_some_and(|(own, first)| own > first + 0.4 * size(anchor))
             || size(anchor) < 0.92 * size(anchors[0]);
@@ -72,7 +73,7 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
         row.is_summary |= !row.multiplies
             && !worth.is_zero()
             && worth == so_far
-            && (row.is_doubtful || row.is_detail || anchor > anchors[0] + 1);
+            && (row.is_doubtful || row.is_detail || first_multiplies || anchor > anchors[0] + 1);
         summed |= !row.multiplies && !worth.is_zero() && worth == so_far;
         row.follows_sum = summed;
         row.is_summary |= worth.is_zero() && row.is_doubtful && row.is_detail;
