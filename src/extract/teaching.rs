@@ -100,7 +100,10 @@ pub fn observe(pages: &[Page], approved: &Record, class: &Class) -> Option<Obser
     let mut columns: BTreeMap<_, _> = approved
         .columns
         .iter()
-        .filter(|column| !column.heading.is_empty() && approved.columns.iter().filter(|other| other.heading == column.heading).count() == 1)
+        .filter(|column| {
+            !column.heading.is_empty()
+                && approved.columns.iter().filter(|other| other.heading == column.heading).count() == 1
+        })
         .map(|column| (parse::key(&column.heading), column.role.clone()))
         .collect();
     let keyed = approved

@@ -140,9 +140,11 @@ impl<'a> Text<'a> {
     }
 
     /// Its first page with words was read by OCR.
-pub fn is_scan(&self) -> bool { self.all().next().is_some_and(|at| self.is_scanned(at)) }
+    pub fn is_scan(&self) -> bool {
+        self.all().next().is_some_and(|at| self.is_scanned(at))
+    }
 
-/// The neighbours of a segment in one direction, nearest first: `text.walk(at, |segment| segment.left)`.
+    /// The neighbours of a segment in one direction, nearest first: `text.walk(at, |segment| segment.left)`.
     pub fn walk(&self, at: At, step: fn(&Segment) -> Option<usize>) -> impl Iterator<Item = At> + use<'a> {
         let text = *self;
         std::iter::successors(Some(at), move |&at| step(text.segment(at)).map(|segment| At { segment, ..at })).skip(1)

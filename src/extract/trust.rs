@@ -35,8 +35,14 @@ impl Verdict<'_> {
             .target
             .is_some_and(|target| matches!(target.pool, Pool::Addresses | Pool::PaymentMethods | Pool::Terms));
         let is_side_fact = self.target.is_some_and(|target| target.needs_label() || target.pool == Pool::TaxIds);
-        let needs_review =
-            confidence < if descriptive || is_side_fact && best.candidate.is_none() { SURE_ENOUGH } else if text.is_scan() && self.target.is_some_and(|target| target.pool == Pool::Names) { SURE_OF_SCANNED_NAME } else { SURE };
+        let needs_review = confidence
+            < if descriptive || is_side_fact && best.candidate.is_none() {
+                SURE_ENOUGH
+            } else if text.is_scan() && self.target.is_some_and(|target| target.pool == Pool::Names) {
+                SURE_OF_SCANNED_NAME
+            } else {
+                SURE
+            };
         let others = self.ranking[1..].iter().filter(|choice| choice.probability > 0.002 || needs_review);
         let alternative = |choice: &Choice| {
             let candidate = choice.candidate?;

@@ -184,12 +184,16 @@ impl Vocabulary {
 
     /// The position and the right letter, if one wrong letter keeps a key from being a legal form.
     pub fn legal_form_but_for(&self, key: &str) -> Option<(usize, char)> {
-        let misreadings = with_a_letter_hidden(key).enumerate().filter(|_| key.len() > DISTINCTIVE_LETTERS && !self.entries.contains_key(key));
-        let mut mended = misreadings.flat_map(|(at, variant)| ('a'..='z').map(move |letter| (at, letter, variant.replace('?', &letter.to_string()))));
+        let misreadings = with_a_letter_hidden(key)
+            .enumerate()
+            .filter(|_| key.len() > DISTINCTIVE_LETTERS && !self.entries.contains_key(key));
+        let mut mended = misreadings.flat_map(|(at, variant)| {
+            ('a'..='z').map(move |letter| (at, letter, variant.replace('?', &letter.to_string())))
+        });
         mended.find(|(.., form)| self.meaning(form).has(Concept::LegalForm)).map(|(at, letter, _)| (at, letter))
     }
 
-/// The language that most of the phrases belong to.
+    /// The language that most of the phrases belong to.
     pub fn language<'a>(&self, phrases: impl IntoIterator<Item = &'a Phrase>) -> Option<&'static str> {
         let mut votes = vec![0.0; self.languages.len()];
         for phrase in phrases {

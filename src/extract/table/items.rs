@@ -63,7 +63,7 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
         ["description", "quantity", "unit_price"].into_iter().filter(|role| most_have(role)).collect();
     let size = |anchor: usize| page.layout.segments_of(part.lines[anchor].line)[0].size;
     let first_multiplies = rows.first().is_some_and(|row| row.multiplies);
-let (mut so_far, mut summed) = (Decimal::ZERO, false);
+    let (mut so_far, mut summed) = (Decimal::ZERO, false);
     for (row, &anchor) in rows.iter_mut().zip(&anchors) {
         row.is_detail = indent(row).zip(first_indent).is_some_and(|(own, first)| own > first + 0.4 * size(anchor))
             || size(anchor) < 0.92 * size(anchors[0]);

@@ -279,6 +279,7 @@ pub fn shown_by(text: &Text, part: &Part, items: &[LineItem]) -> Vec<(String, Op
         best.filter(|&column| count(column) > 0).into_iter().for_each(|column| roles[column] = Some(role.to_owned()));
     }
     let shown = roles.into_iter().enumerate().map(|(column, role)| (parse::key(part.heading(column)), role));
-    let is_unique = |key: &str| (0..part.columns.len()).filter(|&column| parse::key(part.heading(column)) == key).count() == 1;
-shown.filter(|(heading, role)| !heading.is_empty() && role.is_some() && is_unique(heading)).collect()
+    let is_unique =
+        |key: &str| (0..part.columns.len()).filter(|&column| parse::key(part.heading(column)) == key).count() == 1;
+    shown.filter(|(heading, role)| !heading.is_empty() && role.is_some() && is_unique(heading)).collect()
 }

@@ -61,7 +61,7 @@ impl Issuer {
         let mut code = || random.u32(10_000..99_999).to_string();
         let values =
             vec![code(), code(), iso(month), iso(month + 1), money(net), money(net / 10), money(net + net / 10)];
-        let shown = [&values[..2], &[printed(month), printed(month + 1)], &values[4..], &[code(), printed(6)]].concat();
+        let shown = [&values[..2], &[printed(month), printed(month + 1)], &values[4..], &[code(), printed(9)]].concat();
 
         let labels = &self.labels;
         let row = |cells: &dyn Fn(usize) -> String| {

@@ -1,0 +1,156 @@
+//! Cuts lines into the parts that could be a name.
+
+use super::MOST_WORDS;
+use crate::extract::candidates::addresses::LineKind;
+use crate::extract::text::{Mention, Text};
+use crate::parse::Concept::*;
+use crate::parse::{self, Concepts, SpanKind, Vocabulary};
+
+/// A line split at bullets and dashes, and at commas that no legal form follows.
+pub fn parts(text: &Text, line: Mention) -> Vec<Mention> {
+    let (printed, meaning) = (&text.segment(line.at).text, text.meaning(line.at));
+    let legal_form_at = |start: usize| {
+        meaning
+            .phrases_in(&(start..line.bytes.end))
+            .next()
+            .is_some_and(|phrase| phrase.concepts.has(LegalForm) && meaning.bytes_of(phrase).start <= start + 2)
+    };
+    let mut parts = Vec::new();
+    let (mut start, mut in_tag) = (line.bytes.start, false);
+    for (at, letter) in printed[line.bytes.clone()].char_indices().map(|(at, letter)| (line.bytes.start + at, letter)) {
+        let end = at + letter.len_utf8();
+        let spaced = printed[..at].ends_with(' ') && printed[end..].starts_with(' ');
+        in_tag |= letter == '<';
+        let parts_here = match letter {
+            '•' | '·' | '|' | '●' | '▪' | '∙' | '⋅' | ';' => true,
+            '-' | '–' | '—' | '/' | '*' => spaced || in_tag,
+            ',' => !legal_form_at(end),
+            '(' => printed[end..].split(')').next().is_some_and(|aside| aside.contains(|c: char| c.is_ascii_digit())),
+            _ => in_tag,
+        };
+        in_tag &= letter != '>';
+        if parts_here {
+            parts.push(start..at);
+            start = end;
+        }
+    }
+    parts.push(start..line.bytes.end);
+    let parts = parts.into_iter().map(|bytes| Mention { at: line.at, bytes });
+    parts
+        .filter(|part| text.printed(part).contains(char::is_alphanumeric))
+        .map(|part| if text.printed(&part).ends_with(':') { part } else { text.trimmed(part) })
+        .collect()
+}
+
+/// What follows a "Label:" at the start, or else all of it.
+pub fn after_label(text: &Text, part: Mention) -> Mention {
+    let start = text.printed(&part).rfind(':').map_or(part.bytes.start, |colon| part.bytes.start + colon + 1);
+    text.trimmed(Mention { bytes: start..part.bytes.end, ..part })
+}
+
+/// The readings of one part of a line as a name, each with how it was cut.
+pub fn names_in(text: &Text, part: Mention) -> Vec<(Mention, &'static str)> {
+    let (segment, meaning) = (text.segment(part.at), text.meaning(part.at));
+    let cut = |bytes| text.trimmed(Mention { at: part.at, bytes });
+    let mut names = Vec::new();
+    if let Some(colon) = text.printed(&part).find(':').filter(|&colon| text.printed(&part)[colon + 1..].contains(':')) {
+        // "Customer: Acme Date: ..." holds a name between two labels.
+        let start = part.bytes.start + colon + 1;
+        let next_label = meaning
+            .phrases_in(&(start..part.bytes.end))
+            .map(|phrase| meaning.bytes_of(phrase))
+            .find(|bytes| segment.text[bytes.end..].starts_with(':'));
+        names.extend(next_label.map(|label| (cut(start..label.start), "none")));
+    }
+    let part = after_label(text, part.clone());
+    names.push((part.clone(), "none"));
+    for phrase in meaning.phrases_in(&part.bytes).filter(|phrase| !phrase.partial) {
+        let bytes = meaning.bytes_of(phrase);
+        let opens = bytes.start == part.bytes.start;
+        let announces = phrase.concepts.meets(Concepts::PARTY_LABELS) && (opens || phrase.tokens.len() > 1);
+        if announces || opens && phrase.concepts.meets(Concepts::of(&[Honorific, InvoiceTitle, ReceiptTitle])) {
+            let rest =
+                segment.words.iter().filter(|word| bytes.end <= word.bytes.start && word.bytes.start < part.bytes.end);
+            let name = rest.take_while(|word| !segment.text[word.bytes.clone()].starts_with(char::is_lowercase)).last();
+            names.extend(name.map(|last| {
+                (
+                    cut(bytes.end..last.bytes.end.min(part.bytes.end)),
+                    if announces { "after_label" } else { "after_title" },
+                )
+            }));
+        }
+        let next = meaning.phrases_in(&(bytes.end..part.bytes.end)).next();
+        let form_goes_on =
+            next.is_some_and(|next| next.concepts.has(LegalForm) && next.tokens.start == phrase.tokens.end);
+        if phrase.concepts.has(LegalForm)
+            && !opens
+            && !form_goes_on
+            && !segment.text[bytes.start..].starts_with(char::is_lowercase)
+        {
+            let before = segment
+                .words
+                .iter()
+                .rev()
+                .filter(|word| part.bytes.start < word.bytes.end && word.bytes.end <= bytes.start);
+            let is_name_word = |word: &str| {
+                !word.starts_with(|letter: char| letter.is_lowercase() || letter.is_ascii_digit() || letter == '©')
+            };
+            let first = before.take_while(|word| is_name_word(&segment.text[word.bytes.clone()])).last();
+            let end = (bytes.end + usize::from(segment.text[bytes.end..].starts_with('.'))).min(part.bytes.end);
+            names.extend(first.map(|first| (cut(first.bytes.start.max(part.bytes.start)..end), "at_legal_form")));
+        }
+    }
+    let mut distinct: Vec<(Mention, &str)> = Vec::new();
+    names.into_iter().for_each(|name| distinct.extend(distinct.iter().all(|known| known.0 != name.0).then_some(name)));
+    distinct
+}
+
+pub fn is_name_like(text: &Text, mention: &Mention) -> bool {
+    let (printed, meaning) = (text.printed(mention), text.meaning(mention.at));
+    let letters = printed.chars().filter(|letter| letter.is_alphabetic()).count();
+    let digits = printed.bytes().filter(u8::is_ascii_digit).count();
+    let known = Vocabulary::get().meaning(meaning.folded.joined(meaning.folded.tokens_in(&mention.bytes)));
+    let is_value = |kind: &SpanKind| match kind {
+        SpanKind::Number(number) => number.currency.is_some() || number.percent,
+        other => *other != SpanKind::Website,
+    };
+    let lower_words = printed
+        .split(' ')
+        .filter(|word| {
+            word.len() > 3 && word.starts_with(char::is_lowercase) && Vocabulary::get().is_form_word(&parse::key(word))
+        })
+        .count();
+    letters >= 2
+        && lower_words < 2
+        && digits <= 4
+        && digits < letters
+        && printed.split(' ').count() <= MOST_WORDS
+        && known.without(Concepts::of(&[Trade, MeansOfPayment, CountrySign, GivenName])).is_empty()
+        && !meaning.spans_in(&mention.bytes).any(|span| is_value(&span.kind))
+}
+
+/// The line beneath, if it could be the rest of a name that wraps.
+pub fn continuation(text: &Text, name: &Mention) -> Option<Mention> {
+    let upper = text.segment(name.at);
+    let at = text.walk(name.at, |segment| segment.below).next()?;
+    let lower = text.segment(at);
+    let line = parts(text, text.whole(at)).into_iter().next()?;
+    let same_type = (lower.size / upper.size - 1.0).abs() < if text.is_scanned(at) { 0.4 } else { 0.03 }
+        && lower.bold == upper.bold;
+    let closed = last_phrase(text, name).has(LegalForm) && !last_phrase(text, &line).has(LegalForm);
+    let fits = same_type && name.bytes.end + 2 >= upper.text.len() && text.share_a_block(name.at, at) && !closed;
+    let is_words = LineKind::of(text, &line) == LineKind::Words
+        && !lower.text.contains(':')
+        && text.printed(&line).split(' ').count() <= 5;
+    (fits && is_words).then_some(line)
+}
+
+/// What the phrase that ends a name means.
+pub fn last_phrase(text: &Text, name: &Mention) -> Concepts {
+    let meaning = text.meaning(name.at);
+    let last = meaning
+        .phrases_in(&name.bytes)
+        .next_back()
+        .filter(|phrase| phrase.tokens.end == meaning.folded.tokens_in(&name.bytes).end);
+    last.map_or(Concepts::NONE, |phrase| phrase.concepts)
+}

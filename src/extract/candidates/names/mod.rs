@@ -1,0 +1,149 @@
+//! Names of companies and people as candidates, with all that tells an issuer from an addressee.
+
+mod cutting;
+mod mending;
+mod surroundings;
+mod wording;
+
+pub use cutting::{after_label, parts};
+
+use rustc_hash::FxHashMap;
+
+use self::cutting::{continuation, is_name_like, names_in};
+use self::mending::{with_legal_form_mended, without_misread_digits};
+use self::surroundings::describe_surroundings;
+use self::wording::{describe_words, describe_wrap};
+use super::addresses::is_address_line;
+use super::{Candidate, describe_repeats};
+use crate::extract::table::ItemTable;
+use crate::extract::text::{At, Mention, Text};
+use crate::parse::Concept::*;
+use crate::parse::{self, Concepts, SpanKind};
+
+const MOST: usize = 90;
+const MOST_WORDS: usize = 9;
+
+pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
+    let pages = text.all().filter(|at| at.page == 0 || at.page + 1 == text.pages.len());
+    let first_address = text.all().take(60).find(|&at| text.meaning(at).has_digits() && is_address_line(text, at));
+    let mut candidates = Vec::new();
+    for at in pages.filter(|&at| table.is_none_or(|table| !table.holds(at))) {
+        let crowded = candidates.len() > MOST;
+        if crowded && !text.meaning(at).concepts.meets(Concepts::PARTY_LABELS | LegalForm.into())
+            || candidates.len() > 2 * MOST
+        {
+            continue;
+        }
+        for (index, part) in parts(text, text.whole(at)).into_iter().enumerate() {
+            for (mention, cut) in names_in(text, part).into_iter().filter(|(mention, _)| is_name_like(text, mention)) {
+                let mut candidate = named(text, mention.clone(), None, first_address);
+                candidate.features.add(&["cut", cut]);
+                candidate.features.flag("later_part", index > 0);
+                candidate.features.step("order", candidates.len() as f32, &[1.0, 2.0, 3.0, 5.0, 9.0]);
+                if let Some(second_line) = continuation(text, &mention) {
+                    let mut wrapped = named(text, mention, Some(second_line), first_address);
+                    wrapped.features.0.extend(&candidate.features.0[candidate.features.0.len() - 1..]);
+                    candidates.push(wrapped);
+                }
+                candidates.push(candidate);
+            }
+        }
+    }
+    describe_repeats(&mut candidates, Concepts::PARTY_LABELS);
+    describe_across_mentions(text, &mut candidates);
+    candidates
+}
+
+/// Whether two names' keys may stand for one party: "Acme" and "Acme Trading".
+pub fn are_related(a: &str, b: &str) -> bool {
+    a == b || a.len().min(b.len()) >= 4 && (a.contains(b) || b.contains(a))
+}
+
+fn named(text: &Text, mention: Mention, second_line: Option<Mention>, first_address: Option<At>) -> Candidate {
+    let mut candidate = Candidate::printed(text, mention.clone());
+    let last = second_line.clone().unwrap_or(mention.clone());
+    if let Some(line) = &second_line {
+        candidate.value = format!("{} {}", candidate.value, text.printed(line));
+        candidate.evidence.text.clone_from(&candidate.value);
+        candidate.evidence.place.rect = candidate.evidence.place.rect.union(text.rect(line));
+        describe_wrap(text, &mut candidate, line);
+    }
+    if text.is_scanned(mention.at) {
+        candidate.value = with_legal_form_mended(without_misread_digits(&candidate.value));
+        candidate.mended = candidate.value != candidate.evidence.text;
+    }
+    candidate.same = parse::name_key(&candidate.value);
+    describe_words(text, &mut candidate, &last);
+    describe_surroundings(text, &mut candidate, &last, first_address);
+    candidate
+}
+
+/// The first part of each web or mail domain in the document.
+pub fn domains(text: &Text) -> Vec<String> {
+    let spans = text.front_and_back().flat_map(|at| text.meaning(at).spans.iter().map(move |span| (at, span)));
+    let addresses = spans.filter(|(_, span)| matches!(span.kind, SpanKind::Email | SpanKind::Website));
+    let domain = |(at, span): (At, &parse::Span)| {
+        let host = text.segment(at).text[span.bytes.clone()].rsplit(['@', '/']).next()?;
+        Some(parse::key(host.rsplit('.').skip(1).find(|part| !["co", "com", "org", "ac", "net"].contains(part))?))
+    };
+    addresses.filter_map(domain).collect()
+}
+
+pub fn matches_domain(name: &str, domain: &str) -> bool {
+    let shared = name.bytes().zip(domain.bytes()).take_while(|(a, b)| a == b).count();
+    are_related(name, domain) || shared >= 6
+}
+
+/// What one mention of a name shows holds for all of them.
+fn describe_across_mentions(text: &Text, candidates: &mut [Candidate]) {
+    const TELLING: [&str; 4] = ["one_line_address", "legal_form", "last_lines", "under_one_line_address"];
+    let domains = domains(text);
+    let mut told = FxHashMap::<String, Vec<&'static str>>::default();
+    for candidate in candidates.iter() {
+        let known = told.entry(candidate.same.clone()).or_default();
+        let new: Vec<_> =
+            TELLING.into_iter().filter(|name| candidate.features.has(name) && !known.contains(name)).collect();
+        known.extend(new);
+    }
+    let labelled = |concept: parse::Concept| {
+        candidates
+            .iter()
+            .filter(|candidate| candidate.label_among(concept.into()).has(concept))
+            .map(|candidate| candidate.same.clone())
+            .collect::<Vec<_>>()
+    };
+    let labelled = [Vendor, Buyer].map(|concept| (concept, labelled(concept)));
+    let largest = candidates.iter().map(|candidate| text.segment(candidate.mention.at).size).fold(0.0, f32::max);
+    let is_company = |name: &&Candidate| name.features.has("legal_form") && !name.features.has("wrapped");
+    let companies: Vec<At> = candidates.iter().filter(is_company).map(|name| name.mention.at).collect();
+    let mut addresses = 0;
+    for candidate in candidates {
+        let (key, features) = (&candidate.same, &mut candidate.features);
+        told[key].iter().for_each(|name| features.add(&["somewhere", name]));
+        features.flag("in_domain", domains.iter().any(|domain| matches_domain(key, domain)));
+
+        let by_company = companies
+            .iter()
+            .any(|&company| company != candidate.mention.at && text.share_a_block(company, candidate.mention.at));
+        let is_lesser = by_company && !features.has("legal_form");
+        features.flag("by_company", is_lesser);
+        features.flag("largest", text.segment(candidate.mention.at).size >= largest);
+        features.flag(
+            "starts_another",
+            key.len() >= 4 && told.keys().any(|other| other != key && other.starts_with(key.as_str())),
+        );
+        features.flag(
+            "extends_another",
+            told.keys().any(|other| other != key && other.len() >= 4 && key.starts_with(other.as_str())),
+        );
+        for (concept, names) in &labelled {
+            if !names.is_empty() && !names.iter().any(|name| are_related(name, key)) {
+                features.add(&["another_is", concept.name()]);
+            }
+        }
+        if features.has_all(&["next", "address"]) && !features.has_all(&["is", "address"]) {
+            features.step("address_block", addresses as f32, &[1.0, 2.0, 3.0]);
+            addresses += 1;
+        }
+    }
+}
