@@ -67,7 +67,7 @@ fn next_documents(window: &mut Window, timings: &mut Timings) {
 fn table(window: &mut Window, timings: &mut Timings) {
     let pressed_at = Instant::now();
     window.frame(keys(Command::ShowTable));
-    window.frame(Vec::new());
+    window.until(|window| window.page().is_none());
     window.until(|window| window.texts().filter(|text| text.len() == 10 && text.starts_with("20")).count() > 5);
     timings.add("window: the table with its first rows", pressed_at.elapsed());
     window.repeat("scrolling the table", wheel(pos2(700.0, 400.0), 300.0), timings);
@@ -104,6 +104,19 @@ fn keys(command: Command) -> Vec<Event> {
     [true, false].map(|pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers }).into()
 }
 
+#[cfg(unix)]
+fn thread_time() -> Duration {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer is to a live `timespec`.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+#[cfg(not(unix))]
+fn thread_time() -> Duration {
+    std::time::UNIX_EPOCH.elapsed().unwrap_or_default()
+}
+
 fn percentile(mut times: Vec<Duration>, percent: usize) -> Duration {
     times.sort_unstable();
     times.get(times.len().saturating_sub(1) * percent / 100).copied().unwrap_or_default()
@@ -124,9 +137,10 @@ impl Window {
 
     fn repeat(&mut self, name: &str, events: Vec<Event>, timings: &mut Timings) {
         let frames = (0..200).map(|_| self.frame(events.clone())).collect();
-        timings.add(&format!("window: frame, {name}, 95%"), percentile(frames, 95));
+        timings.add(&format!("window: frame CPU, {name}, 95%"), percentile(frames, 95));
     }
 
+    /// Gives the CPU time it took.
     fn frame(&mut self, events: Vec<Event>) -> Duration {
         let input = RawInput {
             screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1440.0, 900.0))),
@@ -135,12 +149,12 @@ impl Window {
             events,
             ..RawInput::default()
         };
-        let started = Instant::now();
+        let started = thread_time();
         let mut output = self.ctx.run_ui(input, |ui| self.app.show(ui));
         self.shapes.clone_from(&output.shapes);
         std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
         output.drop_without_applying_deltas();
-        started.elapsed()
+        thread_time() - started
     }
 
     fn until(&mut self, done: impl Fn(&Self) -> bool) {
@@ -166,7 +180,7 @@ impl Window {
 
     /// Of the open document, which is drawn after the list.
     fn file_name(&self) -> Option<String> {
-        self.texts().filter(|text| text.ends_with(".pdf") && !text.contains(": ")).last().map(str::to_owned)
+        self.texts().filter(|text| text.contains(".pdf") && !text.contains(": ")).last().map(str::to_owned)
     }
 
     /// The picture in the middle pane.

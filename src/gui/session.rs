@@ -79,6 +79,9 @@ impl Session {
             self.shell.go(Route::Command(command));
         }
 
+        if self.screen.is_none() {
+            self.desk.claim_keys(&self.shell);
+        }
         let mut request = self.top_bar.show(ui, &mut self.shell, self.screen, preferences);
         self.shell.imports.bar(ui);
         match self.screen {

@@ -154,6 +154,13 @@ impl Desk {
         }
     }
 
+    /// Must come before anything is drawn, or the first button would take Tab for itself.
+    pub fn claim_keys(&mut self, shell: &Shell) {
+        if self.review.is_some() {
+            self.keys.hold(shell.jobs.ctx());
+        }
+    }
+
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let ctx = ui.ctx().clone();
         self.list.keep_up(shell);
@@ -162,11 +169,25 @@ impl Desk {
         }
         self.first_screen.take_if(|_| !shell.batch_is_empty());
         self.queue.look_ahead(self.document(), &self.list, shell);
-        self.keys.hold(&ctx);
-        if !self.is_waiting() {
+
+        if self.review.is_none() {
+            // Tab and Enter are left to the buttons.
+            self.keys.clear();
+            let works_without = |command| {
+                matches!(
+                    command,
+                    Command::Undo
+                        | Command::Redo
+                        | Command::NextDocument
+                        | Command::PreviousDocument
+                        | Command::FilterList
+                )
+            };
+            self.actions.extend(Command::take(&ctx, works_without).into_iter().map(Action::Command));
+        } else if !self.is_waiting() {
             self.actions.extend(self.keys.release(&ctx).map(Action::Command));
-            self.apply_actions(shell);
         }
+        self.apply_actions(shell);
 
         self.panes(ui, shell);
         self.dialogs(shell);

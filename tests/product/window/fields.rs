@@ -74,7 +74,8 @@ fn enter_never_approves_over_a_failed_check_without_a_reason() {
 #[test]
 fn tab_visits_every_field_in_order_and_back() {
     let (sandbox, mut window) = desk(&[Invoice::default()]);
-    window.click_on(Role::TextInput, "Class");
+    window.press(Key::Tab);
+    assert!(window.is_in("Class"), "a document without doubts opens on Approve, which comes last");
     for name in stored(&sandbox, 1).record.fields.keys() {
         window.press(Key::Tab);
         assert!(window.is_in(&vouch::model::Class::title_of(name)), "{name}");
