@@ -18,6 +18,8 @@ use crate::workspace::shown_amount;
 
 /// Cells are loaded for the blocks of rows in view and one more at either end, so that scrolling rarely waits.
 const BLOCK: usize = 64;
+/// The lines of a long sheet are read all at once, however few are wanted.
+const BLOCK_OF_LINES: usize = 512;
 
 #[derive(Clone, Copy)]
 pub enum Slot {
@@ -132,7 +134,8 @@ impl Listing {
     }
 
     pub fn load_cells(&mut self, jobs: &Jobs, visible: Range<usize>) {
-        let rows = (visible.start / BLOCK).saturating_sub(1) * BLOCK..(visible.end / BLOCK + 2) * BLOCK;
+        let block = if matches!(self.view.kind, TableKind::Lines(_)) { BLOCK_OF_LINES } else { BLOCK };
+        let rows = (visible.start / block).saturating_sub(1) * block..(visible.end / block + 2) * block;
         let (view, keys) = (self.view.clone(), rows.filter_map(|row| self.key(row)).collect());
         let cells = self.cells.get(jobs, (view.headings.clone(), keys), move |workspace, (headings, keys)| {
             Ok((headings.clone(), workspace.table_rows(&view, keys)?))
