@@ -102,7 +102,7 @@ impl Endpoint {
 
     /// Keeps the key for this address in the system's keychain, or removes it.
     pub fn set_key(&self, key: Option<&str>) -> Result<()> {
-        key::keep(self, key.map(str::trim))
+        crate::platform::keychain::keep(&self.url, key.map(str::trim))
             .context("cannot use the system's keychain; put the key in the environment variable VOUCH_LLM_KEY instead")
     }
 }
