@@ -17,6 +17,9 @@ const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 /// Short, so that an edit finds the gaps between the transactions of another program's import.
 const BUSY_PAUSE: Duration = Duration::from_millis(2);
 
+/// Set once the store was opened over a network. The machine that shares the folder cannot tell otherwise.
+const SHARED: &str = "shared";
+
 /// A store's version is the number of migrations it has had.
 const MIGRATIONS: &[&[&str]] = &[&[
     include_str!("schema.sql"),
@@ -48,15 +51,22 @@ pub struct Db {
 impl Store {
     /// Opens the store, or makes it if there is no such file.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::open_on(path, platform::is_network_share(path))
+    }
+
+    fn open_on(path: &Path, on_network: bool) -> Result<Self> {
         let open = || {
             let path = std::path::absolute(path)?;
             ensure!(!path.is_dir(), "it is a folder; a store is one file");
             create(&path)?;
-            let (writer, frozen) = match connect_writer(&path) {
+            let (writer, frozen) = match connect_writer(&path, on_network) {
                 Err(error) if is_refused(&error) && !log_of(&path).exists() => (connect_frozen(&path)?, true),
                 writer => (writer?, false),
             };
             migrate(&writer)?;
+            if on_network && !writer.sql.is_readonly(rusqlite::MAIN_DB)? && writer.setting::<bool>(SHARED)?.is_none() {
+                writer.set_setting(SHARED, &true)?;
+            }
             let (idle_readers, observer) = (Mutex::default(), Mutex::default());
             Ok(Self { path, frozen, idle_readers, observer, writer: Mutex::new(writer) })
         };
@@ -106,7 +116,8 @@ impl Store {
                 let mut copy = Connection::open(&file)?;
                 let step = Backup::new(&db.sql, &mut copy)?.step(-1)?;
                 ensure!(step == StepResult::Done, "another program keeps the store locked; try again");
-                Ok(copy.execute_batch("PRAGMA journal_mode = DELETE")?)
+                copy.execute_batch("PRAGMA journal_mode = DELETE")?;
+                Ok(copy.execute("DELETE FROM settings WHERE name = ?", [SHARED]).map(drop)?)
             })?;
             Ok(file.persist_noclobber(to)?)
         };
@@ -189,12 +200,12 @@ fn connect(path: impl AsRef<Path>, flags: OpenFlags) -> Result<Db> {
     Ok(Db { sql })
 }
 
-fn connect_writer(path: &Path) -> Result<Db> {
+fn connect_writer(path: &Path, on_network: bool) -> Result<Db> {
     let db = connect(path, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-    db.transaction("BEGIN", Db::version)?;
+    let is_shared = db.transaction("BEGIN", Db::version)? > 0 && db.setting::<bool>(SHARED)?.is_some();
     db.sql.execute_batch(WRITER_SETTINGS)?;
     if !db.sql.is_readonly(rusqlite::MAIN_DB)? {
-        choose_journal(&db, platform::is_network_share(path))?;
+        choose_journal(&db, on_network || is_shared)?;
     }
     Ok(db)
 }
@@ -260,14 +271,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_store_on_a_network_share_has_no_write_ahead_log() {
+    fn a_store_once_opened_over_a_network_has_no_write_ahead_log_but_its_backup_has() {
         let folder = tempfile::tempdir().unwrap();
-        let store = Store::open(&folder.path().join("a.vouch")).unwrap();
-        assert!(log_of(store.path()).exists());
-
-        choose_journal(&locked(&store.writer), true).unwrap();
-        store.write(|db| db.set_setting("name", &1)).unwrap();
-        assert!(!log_of(store.path()).exists());
-        assert_eq!(store.read(|db| db.setting("name")).unwrap(), Some(1));
+        let has_log = |name: &str, on_network| {
+            let store = Store::open_on(&folder.path().join(name), on_network).unwrap();
+            store.write(|db| db.set_setting("name", &name)).unwrap();
+            assert_eq!(store.read(|db| db.setting("name")).unwrap(), Some(name.to_owned()));
+            log_of(store.path()).exists()
+        };
+        assert_eq!([has_log("a", false), has_log("a", true), has_log("a", false)], [true, false, false]);
+        Store::open(&folder.path().join("a")).unwrap().backup(&folder.path().join("b")).unwrap();
+        assert!(has_log("b", false));
     }
 }

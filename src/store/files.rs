@@ -101,7 +101,7 @@ impl Db {
         Ok(())
     }
 
-    pub(super) fn files_where(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<StoredFile>> {
+    fn files_where(&self, condition: &str, values: impl rusqlite::Params) -> Result<Vec<StoredFile>> {
         let mut select = self.sql.prepare_cached(&format!(
             "SELECT f.id, {SOURCE_COLUMNS} FROM files f JOIN batches b ON b.id = f.batch_id WHERE {condition} ORDER BY f.id"
         ))?;
@@ -121,9 +121,8 @@ impl Db {
         self.files_where("substr(f.sha256, 1, 8) = substr(?1, 1, 8) AND f.sha256 = ?1", [sha256])
     }
 
-    /// The failed file of this path that could not even be opened.
-    pub fn unopened_file(&self, path: &str) -> Result<Option<StoredFile>> {
-        Ok(self.files_where("substr(f.sha256, 1, 8) = '' AND f.path = ?", [path])?.pop())
+    pub fn failed_files_at(&self, path: &str) -> Result<Vec<StoredFile>> {
+        self.files_where("f.error IS NOT NULL AND f.path = ?", [path])
     }
 
     pub fn files_awaiting_ocr(&self, batch: Option<BatchId>) -> Result<Vec<FileId>> {
@@ -139,6 +138,12 @@ impl Db {
             insert.execute((file.0, chunk, bytes))?;
         }
         Ok(())
+    }
+
+    /// For a failed file of which only the start had arrived.
+    pub fn complete_original(&self, file: FileId, bytes: &[u8]) -> Result<()> {
+        self.sql.execute("DELETE FROM originals WHERE file_id = ?", [file.0])?;
+        self.put_original(file, bytes)
     }
 
     pub(super) fn each_chunk(&self, file: FileId, mut visit: impl FnMut(&[u8])) -> Result<()> {

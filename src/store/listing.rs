@@ -123,10 +123,10 @@ fn expression(column: &str, values: &mut Vec<Value>) -> &'static str {
     match column {
         Sort::CLASS => "d.class",
         Sort::STATUS => "d.status",
-        Sort::BATCH => "b.name",
+        "import_batch" => "b.name",
         Sort::FILE => "f.path",
-        Sort::APPROVED_BY => "iif(d.status = 'approved', v.decision ->> 'by', NULL)",
-        Sort::APPROVED_AT => "iif(d.status = 'approved', v.decision ->> 'at', NULL)",
+        "approved_by" => "iif(d.status = 'approved', v.decision ->> 'by', NULL)",
+        "approved_at" => "iif(d.status = 'approved', v.decision ->> 'at', NULL)",
         Sort::PARTY => "d.party",
         Sort::NUMBER => "d.number",
         Sort::DATE => "d.date",

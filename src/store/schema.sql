@@ -18,6 +18,7 @@ CREATE TABLE files (
 );
 -- Hashes arrive in no order, so each touches another page of this index; a prefix keeps the pages few.
 CREATE INDEX files_by_hash ON files (substr(sha256, 1, 8));
+CREATE INDEX failed_files ON files (path) WHERE error IS NOT NULL;
 CREATE INDEX files_awaiting_ocr ON files (id) WHERE awaits_ocr;
 
 -- A file's bytes are its chunks in order.

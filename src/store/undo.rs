@@ -1,5 +1,7 @@
 //! Keeps the states that undo goes back to, in a temporary table that ends with the process.
 
+use std::borrow::Cow;
+
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
@@ -10,12 +12,12 @@ use crate::model::{DocumentId, Page};
 
 /// One document's part in a step.
 #[derive(Serialize, Deserialize)]
-pub struct Memento {
+pub struct Memento<'a> {
     pub id: DocumentId,
     /// `None` if the step made the document.
-    pub before: Option<Stored>,
+    pub before: Option<Cow<'a, Stored>>,
     /// `None` if the step retired it. Anything else found here means that someone has changed it since.
-    pub after: Option<Work>,
+    pub after: Option<Cow<'a, Work>>,
     /// The page as it was, if the step turned one.
     pub page: Option<Page>,
 }
@@ -28,7 +30,7 @@ impl Db {
     }
 
     /// Takes out a step's last memento.
-    pub fn take_memento(&self, step: u32) -> Result<Option<Memento>> {
+    pub fn take_memento(&self, step: u32) -> Result<Option<Memento<'static>>> {
         let mut delete = self.sql.prepare_cached(
             "DELETE FROM temp.mementos WHERE rowid = (SELECT max(rowid) FROM temp.mementos WHERE step = ?) RETURNING packed",
         )?;

@@ -102,7 +102,7 @@ impl Books<'_> {
         let id = stored.document.id;
         self.withdraw(id, cause)?;
         self.db.add_event(Some(id), action, reason, &[Change::new(RETIRED, None, Some(cause.to_owned()))])?;
-        self.remember(|| Memento { id, before: Some(stored), after: None, page: None })
+        self.remember(&Memento { id, before: Some(Cow::Owned(stored)), after: None, page: None })
     }
 
     /// Records the erasure of a document that is retired already.
@@ -115,8 +115,8 @@ impl Books<'_> {
         )
     }
 
-    pub fn remember(&self, memento: impl FnOnce() -> Memento) -> Result<()> {
-        self.step.map_or(Ok(()), |step| self.db.keep_memento(step, &memento()))
+    pub fn remember(&self, memento: &Memento) -> Result<()> {
+        self.step.map_or(Ok(()), |step| self.db.keep_memento(step, memento))
     }
 
     fn enter(
@@ -147,7 +147,12 @@ impl Books<'_> {
             (true, false) => self.db.delete_lesson(id)?,
             _ => {}
         }
-        self.remember(|| Memento { id, before: before.cloned(), after: Some(after.document.work.clone()), page: None })
+        self.remember(&Memento {
+            id,
+            before: before.map(Cow::Borrowed),
+            after: Some(Cow::Borrowed(&after.document.work)),
+            page: None,
+        })
     }
 
     fn check_against_others(&self, stored: &Stored) -> Result<()> {

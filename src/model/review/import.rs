@@ -87,6 +87,16 @@ impl FileOutcome {
     pub fn new(path: String, outcome: Outcome) -> Self {
         Self { path, outcome, cause: None, ids: Vec::new(), documents: Vec::new() }
     }
+
+    pub fn skipped(path: String, cause: &str) -> Self {
+        Self { cause: Some(cause.to_owned()), ..Self::new(path, Outcome::Skipped) }
+    }
+
+    /// Imported, unless there is an error.
+    pub fn read(path: String, error: Option<String>) -> Self {
+        let outcome = if error.is_some() { Outcome::Failed } else { Outcome::Imported };
+        Self { cause: error, ..Self::new(path, outcome) }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -42,7 +42,7 @@ impl Filter {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Sort {
-    /// A field's name or one of the constants here; empty for the order of import.
+    /// A field, another column of an exported table, or one of the constants here; empty for the order of import.
     pub column: String,
     pub descending: bool,
 }
@@ -52,10 +52,7 @@ impl Sort {
     pub const ID: &str = "document_id";
     pub const CLASS: &str = "class";
     pub const STATUS: &str = "review_status";
-    pub const BATCH: &str = "import_batch";
     pub const FILE: &str = "source_file";
-    pub const APPROVED_BY: &str = "approved_by";
-    pub const APPROVED_AT: &str = "approved_at";
     pub const PARTY: &str = "@party";
     pub const NUMBER: &str = "@number";
     pub const DATE: &str = "@date";

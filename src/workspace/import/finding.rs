@@ -15,7 +15,7 @@ use crate::read::{self, ReadError};
 use crate::workspace::export::OwnExports;
 
 /// How long a file must rest if its end is missing, and if its kind has no mark at the end.
-const REST_IF_UNFINISHED: Duration = Duration::from_secs(3);
+pub(super) const REST_IF_UNFINISHED: Duration = Duration::from_secs(3);
 const REST_IF_UNMARKED: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 const LONGEST_LOCK: Duration = Duration::from_secs(30);
@@ -130,7 +130,7 @@ pub(super) type Take<'a> = dyn FnMut(Option<Arrival>) -> Result<()> + 'a;
 pub(super) fn load_all(found: Vec<Found>, cancel: &Cancel, take: &mut Take) -> Result<()> {
     let mut unfinished = VecDeque::new();
     for Found { path, skip } in found.into_iter().take_while(|_| !cancel.is_cancelled()) {
-        let mut file = Loading::new(path);
+        let mut file = Loading::new(path, REST_IF_UNMARKED);
         match skip.map(Content::Skipped).or_else(|| file.load()) {
             Some(content) => unpack_file(&file.path, content, take)?,
             None => unfinished.push_back(file),
@@ -160,13 +160,14 @@ pub(super) fn stamp(metadata: &std::fs::Metadata) -> Stamp {
 pub(super) struct Loading {
     path: PathBuf,
     started: Instant,
+    rest_if_unmarked: Duration,
     /// Its stamp, since when it has had it, and how long it must keep it.
     resting: Option<(Stamp, Instant, Duration)>,
 }
 
 impl Loading {
-    pub fn new(path: PathBuf) -> Self {
-        Self { path, started: Instant::now(), resting: None }
+    pub fn new(path: PathBuf, rest_if_unmarked: Duration) -> Self {
+        Self { path, started: Instant::now(), rest_if_unmarked, resting: None }
     }
 
     /// `None` while it is too early.
@@ -199,7 +200,11 @@ impl Loading {
         }
         let mut bytes = Vec::with_capacity(before.0 as usize + 1);
         (&mut file).take(before.0 + 1).read_to_end(&mut bytes)?;
-        let needed = rest_needed(&bytes);
+        let needed = match has_its_end(&bytes) {
+            Some(true) => Duration::ZERO,
+            Some(false) => REST_IF_UNFINISHED,
+            None => self.rest_if_unmarked,
+        };
         self.resting = Some((before, since, needed));
         Ok((rested >= needed && bytes.len() as u64 <= before.0).then_some(Content::Bytes(bytes)))
     }
@@ -212,8 +217,8 @@ fn is_lock(error: &io::Error) -> bool {
             && error.raw_os_error().is_some_and(|code| WINDOWS_SHARING_AND_LOCK_VIOLATIONS.contains(&code)))
 }
 
-/// Most kinds of file end with a mark, and one that has it need not be waited for.
-fn rest_needed(bytes: &[u8]) -> Duration {
+/// Most kinds of file end with a mark, and one that has it need not be waited for. `None` for the other kinds.
+fn has_its_end(bytes: &[u8]) -> Option<bool> {
     const MARKS: [(&[u8], &[u8], usize); 4] = [
         (b"%PDF", b"%%EOF", 64),
         (b"PK", b"PK\x05\x06", 256),
@@ -221,10 +226,9 @@ fn rest_needed(bytes: &[u8]) -> Duration {
         (b"\xFF\xD8", b"\xFF\xD9", 16),
     ];
     let Some((_, mark, within)) = MARKS.iter().find(|(start, ..)| bytes.starts_with(start)) else {
-        return if bytes.is_empty() { REST_IF_UNFINISHED } else { REST_IF_UNMARKED };
+        return bytes.is_empty().then_some(false);
     };
-    let is_marked = bytes[bytes.len().saturating_sub(*within)..].windows(mark.len()).any(|window| window == *mark);
-    if is_marked { Duration::ZERO } else { REST_IF_UNFINISHED }
+    Some(bytes[bytes.len().saturating_sub(*within)..].windows(mark.len()).any(|window| window == *mark))
 }
 
 fn unpack_file(path: &Path, content: Content, take: &mut Take) -> Result<()> {

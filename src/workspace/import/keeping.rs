@@ -9,6 +9,7 @@ use crate::read::ReadError;
 use crate::store::{self, Db, FileId, Stored, StoredFile};
 use crate::workspace::books::{Books, blank_document};
 use crate::workspace::pipeline::Processed;
+use crate::workspace::queue::Queue;
 use crate::workspace::{Workspace, audit, learning};
 
 pub(super) type ReadResult = Result<Processed, ReadError>;
@@ -39,106 +40,103 @@ impl Entry {
     }
 }
 
-/// The entry of a file that needs no reading; else the file back, with its hash.
-pub(super) fn without_reading(
-    workspace: &Workspace,
-    mut arrival: Arrival,
-    unasked: bool,
-) -> Result<Result<Entry, (Arrival, String)>> {
-    let sha256 = match &arrival.content {
-        Content::Skipped(cause) => return Ok(Ok(Entry { fate: Fate::Skipped(cause), arrival })),
-        Content::Unreadable(_) => return Ok(Err((arrival, String::new()))),
-        Content::Bytes(bytes) => store::sha256(bytes),
-    };
-    let fate = workspace.store.read(|db| {
-        Ok(match read_file(db, &sha256)? {
-            Some(file) => Some(Fate::CopyOf(file.into())),
-            None => (unasked && db.was_removed(&sha256)?).then_some(Fate::Skipped("it was removed from the store")),
-        })
-    })?;
-    let Some(fate) = fate else { return Ok(Err((arrival, sha256))) };
-    arrival.content = Content::Bytes(Vec::new());
-    Ok(Ok(Entry { arrival, fate }))
+/// Stores the files of one import.
+pub(super) struct Keeper<'a> {
+    pub workspace: &'a Workspace,
+    pub knowledge: &'a Knowledge,
+    pub batch: String,
+    pub has_models: bool,
+    /// The files are those of a watched folder, which nobody asked for one by one.
+    pub is_watching: bool,
+    /// A person chose the batch, so it accounts for files that another batch has.
+    pub is_named: bool,
 }
 
-/// The file with these bytes that was read.
-fn read_file(db: &Db, sha256: &str) -> Result<Option<StoredFile>> {
-    Ok(db.files_with_hash(sha256)?.into_iter().find(|file| file.error.is_none()))
-}
-
-/// Stores a group of entries in one transaction.
-pub(super) fn keep_all(
-    workspace: &Workspace,
-    entries: Vec<Entry>,
-    batch: &str,
-    knowledge: &Knowledge,
-    has_models: bool,
-) -> Result<Vec<Kept>> {
-    workspace.with_books(None, |books| {
-        entries.into_iter().map(|entry| keep(books, entry, batch, knowledge, has_models)).collect()
-    })
-}
-
-fn keep(
-    books: &Books,
-    Entry { arrival, fate }: Entry,
-    batch: &str,
-    knowledge: &Knowledge,
-    has_models: bool,
-) -> Result<Kept> {
-    let (sha256, result) = match fate {
-        Fate::Skipped(cause) => {
-            books.db.pass_over(batch, &arrival.path, cause, None)?;
-            return Ok((
-                FileOutcome { cause: Some(cause.to_owned()), ..FileOutcome::new(arrival.path, Outcome::Skipped) },
-                None,
-            ));
-        }
-        Fate::CopyOf(file) => return keep_copy(books.db, arrival.path, &file, batch),
-        Fate::Read(_, Err(error @ ReadError::Unavailable(_))) => return Err(error.into()),
-        Fate::Read(sha256, result) => (sha256, result),
-    };
-    let mut same_bytes = if sha256.is_empty() { Vec::new() } else { books.db.files_with_hash(&sha256)? };
-    if let Some(file) = same_bytes.iter().find(|file| file.error.is_none()) {
-        return keep_copy(books.db, arrival.path, file, batch);
+impl Keeper<'_> {
+    /// Queues a file for reading, unless what it is or its hash settles its fate.
+    pub fn admit(&self, mut arrival: Arrival, queue: &mut Queue<(Arrival, String), Entry>) -> Result<()> {
+        let (sha256, size) = match &arrival.content {
+            Content::Skipped(cause) => return queue.push_done(Entry { fate: Fate::Skipped(cause), arrival }),
+            Content::Unreadable(_) => return queue.push((arrival, String::new()), 0),
+            Content::Bytes(bytes) => (store::sha256(bytes), bytes.len()),
+        };
+        let fate = self.workspace.store.read(|db| {
+            let removed = (self.is_watching && db.was_removed(&sha256)?).then_some("it was removed from the store");
+            let copy_of = db.files_with_hash(&sha256)?.into_iter().find(|file| file.error.is_none());
+            Ok(copy_of.map(|file| Fate::CopyOf(file.into())).or(removed.map(Fate::Skipped)))
+        })?;
+        let Some(fate) = fate else { return queue.push((arrival, sha256), size) };
+        arrival.content = Content::Bytes(Vec::new());
+        queue.push_done(Entry { arrival, fate })
     }
-    let Arrival { path, container, .. } = &arrival;
-    let source = Source {
-        path: path.clone(),
-        container: container.clone(),
-        sha256,
-        batch: batch.to_owned(),
-        imported_at: store::now(),
-        ..Source::default()
-    };
-    // Failures with the same bytes, such as two empty files, each keep a row of their own.
-    same_bytes.retain(|file| result.is_ok() || file.source.file_name() == source.file_name());
-    let earlier_failure = same_bytes.pop().map_or_else(|| books.db.unopened_file(path), |file| Ok(Some(file)))?;
 
-    let (file, ids) = match earlier_failure {
-        Some(mut file) => {
-            if file.source.sha256.is_empty() {
-                books.db.put_original(file.id, arrival.bytes().unwrap_or_default())?;
-                file.source.sha256 = source.sha256;
+    /// Stores a group of entries in one transaction.
+    pub fn keep_all(&self, entries: Vec<Entry>) -> Result<Vec<Kept>> {
+        self.workspace.with_books(None, |books| entries.into_iter().map(|entry| self.keep(books, entry)).collect())
+    }
+
+    fn keep(&self, books: &Books, Entry { arrival, fate }: Entry) -> Result<Kept> {
+        let (sha256, result) = match fate {
+            Fate::Skipped(cause) => {
+                books.db.pass_over(&self.batch, &arrival.path, cause, None)?;
+                return Ok((FileOutcome::skipped(arrival.path, cause), None));
             }
-            keep_again(books, file, result, knowledge, has_models)?
+            Fate::CopyOf(file) => return self.keep_copy(books.db, arrival.path, &file),
+            Fate::Read(_, Err(error @ ReadError::Unavailable(_))) => return Err(error.into()),
+            Fate::Read(sha256, result) => (sha256, result),
+        };
+        let mut same_bytes = if sha256.is_empty() { Vec::new() } else { books.db.files_with_hash(&sha256)? };
+        if let Some(file) = same_bytes.iter().find(|file| file.error.is_none()) {
+            return self.keep_copy(books.db, arrival.path, file);
         }
-        None => keep_new(books, source, arrival.bytes().unwrap_or_default(), result, has_models)?,
-    };
-    let outcome = if file.error.is_some() { Outcome::Failed } else { Outcome::Imported };
-    let outcome = FileOutcome { cause: file.error, ids, ..FileOutcome::new(arrival.path, outcome) };
-    Ok((outcome, file.source.awaits_ocr.then_some(file.id)))
+        let (path, container, bytes) =
+            (arrival.path.clone(), arrival.container.clone(), arrival.bytes().unwrap_or_default());
+        let source = Source {
+            path,
+            container,
+            sha256,
+            batch: self.batch.clone(),
+            imported_at: store::now(),
+            ..Source::default()
+        };
+        // Failures with the same bytes, such as two empty files, each keep a row of their own.
+        same_bytes.retain(|file| result.is_ok() || file.source.file_name() == source.file_name());
+        let earlier_failure =
+            same_bytes.pop().map_or_else(|| completed(books.db, &source, bytes), |file| Ok(Some(file)))?;
+        let (file, ids) = match earlier_failure {
+            Some(file) => keep_again(books, file, result, self.knowledge, self.has_models)?,
+            None => keep_new(books, source, bytes, result, self.has_models)?,
+        };
+        Ok((
+            FileOutcome { ids, ..FileOutcome::read(arrival.path, file.error) },
+            file.source.awaits_ocr.then_some(file.id),
+        ))
+    }
+
+    fn keep_copy(&self, db: &Db, path: String, file: &StoredFile) -> Result<Kept> {
+        let ids = db.documents_of(file.id)?;
+        let is_news =
+            path != file.source.path || (self.is_named && !self.is_watching && self.batch != file.source.batch);
+        if let Some(first) = ids.first().filter(|_| is_news) {
+            db.pass_over(&self.batch, &path, &format!("the same file as document {first}"), Some(file.id))?;
+        }
+        Ok((
+            FileOutcome { ids, ..FileOutcome::new(path, Outcome::AlreadyThere) },
+            file.source.awaits_ocr.then_some(file.id),
+        ))
+    }
 }
 
-fn keep_copy(db: &Db, path: String, file: &StoredFile, batch: &str) -> Result<Kept> {
-    let ids = db.documents_of(file.id)?;
-    if let Some(first) = ids.first().filter(|_| path != file.source.path) {
-        db.pass_over(batch, &path, &format!("the same file as document {first}"), Some(file.id))?;
+/// The failed file of this path that had only the start of these bytes, or none of them, now with all.
+fn completed(db: &Db, source: &Source, bytes: &[u8]) -> Result<Option<StoredFile>> {
+    for mut file in db.failed_files_at(&source.path)? {
+        if bytes.starts_with(&db.original(file.id)?) {
+            db.complete_original(file.id, bytes)?;
+            file.source.sha256.clone_from(&source.sha256);
+            return Ok(Some(file));
+        }
     }
-    Ok((
-        FileOutcome { ids, ..FileOutcome::new(path, Outcome::AlreadyThere) },
-        file.source.awaits_ocr.then_some(file.id),
-    ))
+    Ok(None)
 }
 
 /// Notes in `source` how reading went, and gives the error, the words and the documents: one blank one if it failed.
@@ -189,17 +187,21 @@ fn add(
     books.add(&mut stored, if file.error.is_some() { &[] } else { range.of(&reading.pages) }, Action::Imported, None)
 }
 
-/// Stores what OCR made of a waiting file, unless another import was quicker.
-pub(super) fn keep_scan(books: &Books, file: FileId, result: ReadResult, knowledge: &Knowledge) -> Result<FileOutcome> {
-    let mut cause = None;
+/// Stores what OCR made of a waiting file, unless another import was quicker. Gives its error and its documents.
+pub(super) fn keep_scan(
+    books: &Books,
+    file: FileId,
+    result: ReadResult,
+    knowledge: &Knowledge,
+) -> Result<(Option<String>, Vec<DocumentId>)> {
     match (books.db.file(file)?.filter(|file| file.source.awaits_ocr), result) {
-        (_, Err(error @ ReadError::Unavailable(_))) => return Err(error.into()),
-        // It waits until its password is given again.
-        (_, Err(error)) if error.wants_password() => {}
-        (Some(file), result) => cause = keep_again(books, file, result, knowledge, false)?.0.error,
-        (None, _) => {}
+        (_, Err(error @ ReadError::Unavailable(_))) => Err(error.into()),
+        // A locked file waits until its password is given again.
+        (Some(file), result) if !result.as_ref().is_err_and(ReadError::wants_password) => {
+            keep_again(books, file, result, knowledge, false).map(|(file, ids)| (file.error, ids))
+        }
+        _ => Ok((None, books.db.documents_of(file)?)),
     }
-    Ok(FileOutcome { cause, ids: books.db.documents_of(file)?, ..FileOutcome::new(String::new(), Outcome::Imported) })
 }
 
 /// Stores a new reading of a file that failed or waited for OCR. Its documents keep their ids, edits and decisions.
@@ -220,19 +222,19 @@ pub(super) fn keep_again(
 
     let worked_on = |it: &Stored| it.document.work.decision.is_some() || it.document.work.edits != Edits::default();
     let keeps_ranges = had_pages && (old.iter().any(worked_on) || !books.db.retired_documents_of(file.id)?.is_empty());
-    let mut documents = if keeps_ranges || file.error.is_some() {
-        let same_range = |old: &Stored| {
-            let range = old.document.pages;
-            let fresh =
-                || Ok(learning::proposal(&books.db.reading(file.id, range)?, &old.document.work.edits, knowledge));
-            Ok((range, if file.error.is_some() { Ok::<_, anyhow::Error>(old.proposal.clone()) } else { fresh() }?))
+    let in_same_range = |Stored { document, proposal, .. }: &Stored| -> Result<_> {
+        let read_anew = || {
+            books.db.reading(file.id, document.pages).map(|it| learning::proposal(&it, &document.work.edits, knowledge))
         };
-        old.iter().map(same_range).collect::<Result<_>>()?
+        Ok((document.pages, if file.error.is_some() { proposal.clone() } else { read_anew()? }))
+    };
+    let documents = if keeps_ranges || file.error.is_some() {
+        old.iter().map(in_same_range).collect::<Result<_>>()?
     } else {
         documents
-    }
-    .into_iter();
+    };
 
+    let mut documents = documents.into_iter();
     for before in old {
         let Some((range, proposal)) = documents.next() else {
             books.retire(before, "joined to its neighbour when the file was read again", Action::Joined, None)?;

@@ -12,7 +12,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use finding::{Arrival, Finder, Found};
-use keeping::Entry;
+use keeping::{Entry, Keeper};
 use reading::Reader;
 pub use unstored::{Extraction, parse_file};
 
@@ -134,20 +134,22 @@ impl<'a> Import<'a> {
         Ok(Self { workspace, batch, cancel: &options.cancel, models: models::installed(), report, counts, untold })
     }
 
-    /// Reads and stores files without OCR. `unasked` is for a watched folder, where a file is nobody's request.
-    fn files(&mut self, found: Vec<Found>, unasked: bool) -> Result<()> {
+    /// Reads and stores files without OCR.
+    fn files(&mut self, found: Vec<Found>, is_watching: bool) -> Result<()> {
         let (workspace, cancel, has_models) = (self.workspace, self.cancel, self.models.is_some());
-        let batch = self.batch.map_or_else(|| jiff::ZonedDateTime::now().date().to_string(), str::to_owned);
         let mut stage = Stage::new(ImportStage::Files, found.len());
         self.tell_progress(&stage);
         let reader = workspace.reader(None)?;
+        let batch = self.batch.map_or_else(|| jiff::ZonedDateTime::now().date().to_string(), str::to_owned);
+        let is_named = self.batch.is_some();
+        let keeper = Keeper { workspace, knowledge: &reader.knowledge, batch, has_models, is_watching, is_named };
         let read = |worker: &mut Worker, (arrival, sha256): (Arrival, String)| {
             let result = arrival.bytes().and_then(|bytes| reader.read(worker, bytes));
             Entry::read(arrival, sha256, result)
         };
         let keep = |entries: Vec<Entry>| {
             stage.done += entries.iter().filter(|entry| entry.ends_found_file()).count() as u64;
-            for (outcome, scan) in keeping::keep_all(workspace, entries, &batch, &reader.knowledge, has_models)? {
+            for (outcome, scan) in keeper.keep_all(entries)? {
                 match scan.filter(|_| has_models) {
                     Some(file) => self.untold.entry(file).or_default().push(outcome),
                     None => self.tell(outcome),
@@ -159,13 +161,7 @@ impl<'a> Import<'a> {
         queue::run(workspace.worker(), cancel, read, keep, |queue| {
             finding::load_all(found, cancel, &mut |arrival| match arrival {
                 None => queue.finish(),
-                Some(arrival) => match keeping::without_reading(workspace, arrival, unasked)? {
-                    Ok(entry) => queue.push_done(entry),
-                    Err((arrival, sha256)) => {
-                        let bytes = arrival.bytes().map_or(0, <[u8]>::len);
-                        queue.push((arrival, sha256), bytes)
-                    }
-                },
+                Some(arrival) => keeper.admit(arrival, queue),
             })
         })
     }
@@ -199,11 +195,11 @@ impl<'a> Import<'a> {
         let keep = |group: Vec<Result<_>>| {
             for scan in group {
                 let (file, result) = scan?;
-                let kept =
+                let (error, ids) =
                     workspace.with_books(None, |books| keeping::keep_scan(books, file, result, &reader.knowledge))?;
                 for mut outcome in self.untold.remove(&file).unwrap_or_default() {
-                    outcome.ids.clone_from(&kept.ids);
-                    if let Some(cause) = &kept.cause {
+                    outcome.ids.clone_from(&ids);
+                    if let Some(cause) = &error {
                         (outcome.outcome, outcome.cause) = (Outcome::Failed, Some(cause.clone()));
                     }
                     self.tell(outcome);

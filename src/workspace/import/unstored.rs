@@ -9,7 +9,7 @@ use super::finding::{self, Arrival, Content, Finder};
 use super::keeping::outcome_of;
 use super::reading::Reader;
 use crate::check;
-use crate::model::review::{Cancel, Document, FileOutcome, ImportCounts, Outcome, Source};
+use crate::model::review::{Cancel, Document, FileOutcome, ImportCounts, Source};
 use crate::model::{Knowledge, Reading};
 use crate::read::{Options, ReadError, Worker, limits, models};
 use crate::store;
@@ -64,10 +64,7 @@ impl Extraction<'_> {
 
     fn extract(&self, reader: &Reader, worker: &mut Worker, arrival: Arrival) -> Result<FileOutcome> {
         if let Content::Skipped(cause) = arrival.content {
-            return Ok(FileOutcome {
-                cause: Some(cause.to_owned()),
-                ..FileOutcome::new(arrival.path, Outcome::Skipped)
-            });
+            return Ok(FileOutcome::skipped(arrival.path, cause));
         }
         let result = arrival.bytes().and_then(|bytes| reader.read(worker, bytes));
         if let Err(error @ ReadError::Unavailable(_)) = result {
@@ -87,8 +84,7 @@ impl Extraction<'_> {
             let document = Document { record, ..blank_document(source.clone(), range, error.clone()) };
             Document { status: document.derived_status(), ..document }
         });
-        let outcome = if error.is_some() { Outcome::Failed } else { Outcome::Imported };
-        Ok(FileOutcome { documents: documents.collect(), cause: error, ..FileOutcome::new(arrival.path, outcome) })
+        Ok(FileOutcome { documents: documents.collect(), ..FileOutcome::read(arrival.path, error) })
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::finding::{Finder, Loading, Stamp, stamp};
+use super::finding::{Finder, Loading, REST_IF_UNFINISHED, Stamp, stamp};
 use super::{Import, Stage};
 use crate::model::review::{ImportCounts, ImportEvent, ImportOptions, ImportStage};
 use crate::read::models;
@@ -82,7 +82,10 @@ impl Watched {
         }
         let is_old = at_start && stamp.and_then(|(_, time)| time?.elapsed().ok()).is_some_and(|age| age.as_secs() > 60);
         if !is_skipped && !is_old {
-            let loading = self.arriving.entry(path.to_owned()).or_insert_with(|| Loading::new(path.to_owned()));
+            let loading = self
+                .arriving
+                .entry(path.to_owned())
+                .or_insert_with(|| Loading::new(path.to_owned(), REST_IF_UNFINISHED));
             if loading.load().is_none() {
                 return false;
             }

@@ -132,6 +132,7 @@ fn approve(books: &Books, id: DocumentId, reason: Option<&str>) -> Result<()> {
             return Err(anyhow::Error::new(Objection::NeedsReason(failed)).context(format!("document {id}")));
         }
     }
+    drop(document);
     decide(books, id, Verdict::Approved, reason)
 }
 

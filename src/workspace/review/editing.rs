@@ -45,7 +45,9 @@ impl Workspace {
         let class = books.class_of(&before.proposal.record).into_owned();
         let mut editor = Editor { workspace: self, books, stored: before.clone(), class };
         // Composing takes in what changed since an approval, such as a new field, which is no reason to withdraw it.
-        books.compose(&mut editor.stored)?;
+        if before.document.work.decision.is_some() {
+            books.compose(&mut editor.stored)?;
+        }
         let values = |stored: &Stored| (stored.document.record.class.clone(), Values::of(&stored.document.record));
         let untouched = values(&editor.stored);
         for edit in edits {

@@ -1,9 +1,11 @@
 //! Undo and redo. Going back is a change like any other, so the history keeps both.
 
-use anyhow::{Result, ensure};
+use std::borrow::Cow;
 
-use crate::model::DocumentId;
+use anyhow::{Context, Result, ensure};
+
 use crate::model::review::Action;
+use crate::model::{DocumentId, Page};
 use crate::store::{Memento, Stored, locked};
 use crate::workspace::books::Books;
 use crate::workspace::{Workspace, audit};
@@ -94,13 +96,13 @@ type Stack = fn(&mut Steps) -> &mut Vec<(u32, String)>;
 fn restore(books: &Books, memento: Memento, action: Action, label: &str) -> Result<()> {
     let Memento { id, before, after, page } = memento;
     let now = books.db.stored_if_current(id)?;
-    let untouched = now.as_ref().map(|now| &now.document.work) == after.as_ref();
+    let untouched = now.as_ref().map(|now| &now.document.work) == after.as_deref();
     ensure!(untouched, "the {label} stays, because document {id} has been changed elsewhere since");
-    let Some(mut restored) = before else {
+    let Some(mut restored) = before.map(Cow::into_owned) else {
         return now
             .map_or(Ok(()), |now| books.retire(now, &format!("taken back with the {label}"), action, Some(label)));
     };
-    let file = books.db.file(restored.file)?.ok_or_else(|| anyhow::anyhow!("document {id} was removed"))?;
+    let file = books.db.file(restored.file)?.with_context(|| format!("document {id} was removed"))?;
     (restored.document.source, restored.document.error) = (file.source, file.error);
     let Some(now) = now else {
         let pages = books.db.pages(restored.file, restored.document.pages)?;
@@ -121,14 +123,14 @@ fn restore(books: &Books, memento: Memento, action: Action, label: &str) -> Resu
 
 impl Books<'_> {
     /// Puts another reading of one of a document's pages in its place.
-    pub(super) fn replace_page(&self, stored: &Stored, page: &crate::model::Page) -> Result<()> {
+    pub(super) fn replace_page(&self, stored: &Stored, page: &Page) -> Result<()> {
         let (id, old) = (stored.document.id, self.db.page(stored.file, page.number)?);
         self.db.put_page(stored.file, page)?;
         audit::pages_changed(self.db, id, &self.db.document_pages(id)?)?;
-        self.remember(|| Memento {
+        self.remember(&Memento {
             id,
-            before: Some(stored.clone()),
-            after: Some(stored.document.work.clone()),
+            before: Some(Cow::Borrowed(stored)),
+            after: Some(Cow::Borrowed(&stored.document.work)),
             page: Some(old),
         })
     }

@@ -3,7 +3,7 @@
 use std::fs::Permissions;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -74,28 +74,12 @@ fn a_kill_at_any_moment_loses_nothing_that_was_acknowledged() {
     wait_until(|| !workers.iter().any(is_worker));
 }
 
-/// A worker whose first process runs `fault` instead of working.
-fn faulty_worker(sandbox: &Sandbox, fault: &str) -> PathBuf {
-    let script = format!("#!/bin/sh\nif mkdir \"$0.once\"; then {fault}; fi\nexec '{VOUCH}' \"$@\"\n");
-    sandbox.write("worker.txt", script);
-    // Another thread's fork could still hold a file that this process wrote, which would keep it from running.
-    assert!(
-        Command::new("install")
-            .args(["worker.txt", "worker"])
-            .current_dir(sandbox.path(""))
-            .status()
-            .unwrap()
-            .success()
-    );
-    sandbox.path("worker")
-}
-
 #[test]
 fn a_crash_costs_one_file_and_the_next_import_reads_it() {
     let sandbox = Sandbox::new();
     write_invoices(&sandbox, 0..4);
     let workspace =
-        Workspace::open(&sandbox.store(), &faulty_worker(&sandbox, "head -c 100 >/dev/null; exit 1")).unwrap();
+        Workspace::open(&sandbox.store(), &sandbox.worker_that_first("head -c 100 >/dev/null; exit 1")).unwrap();
     let import = || workspace.import(&[sandbox.path("in")], &ImportOptions::default(), &mut |_| ()).unwrap();
     assert_eq!(import().to_string(), "3 imported + 0 already there + 0 skipped + 1 failed = 4 files found");
     assert_eq!(import().to_string(), "1 imported + 3 already there + 0 skipped + 0 failed = 4 files found");
@@ -108,11 +92,11 @@ fn a_crash_costs_one_file_and_the_next_import_reads_it() {
 fn a_hanging_worker_does_not_keep_a_cancelled_import() {
     let sandbox = Sandbox::new();
     write_invoices(&sandbox, 0..1);
-    let workspace = Workspace::open(&sandbox.store(), &faulty_worker(&sandbox, "exec sleep 600")).unwrap();
+    let workspace = Workspace::open(&sandbox.store(), &sandbox.worker_that_first("exec sleep 600")).unwrap();
     let options = ImportOptions::default();
     std::thread::scope(|scope| {
         let import = scope.spawn(|| workspace.import(&[sandbox.path("in")], &options, &mut |_| ()).unwrap());
-        wait_until(|| sandbox.path("worker.once").exists());
+        wait_until(|| sandbox.path("worker.ran").exists());
         options.cancel.cancel();
         assert_eq!(import.join().unwrap().found(), 0);
     });

@@ -109,6 +109,15 @@ fn a_bad_file_is_a_failed_row_with_its_cause_and_the_batch_goes_on() {
 }
 
 #[test]
+fn a_copy_that_stalled_leaves_no_failed_row_once_it_is_whole() {
+    let (sandbox, whole) = (Sandbox::new(), numbered(1).pdf());
+    let ids = [0, 300, whole.len()].map(|length| sandbox.import("a.pdf", &whole[..length]));
+    assert_eq!(column(&sandbox.ok(&["list", "--json"]), "class"), json!(["invoice"]));
+    assert_eq!(sandbox.workspace().original(ids[0]).unwrap(), whole);
+    assert_verifies(&sandbox.workspace());
+}
+
+#[test]
 fn a_password_opens_a_failed_file_and_is_never_stored() {
     let sandbox = Sandbox::new();
     let id = sandbox.import("locked.pdf", LOCKED_PDF);

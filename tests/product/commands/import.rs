@@ -71,6 +71,10 @@ fn importing_again_adds_only_new_files_and_keeps_corrections() {
     assert_eq!(run.json().iter().map(|it| it["id"].as_i64().unwrap()).collect::<Vec<_>>(), [2, 1, 2]);
     assert_eq!(sandbox.show(1)["fields"]["payment_terms"]["value"], "30 days");
     assert_eq!(sandbox.workspace().overview(None).unwrap().files.already_there, 2);
+
+    sandbox.ok(&["import", "in", "--batch", "Again"]);
+    let workspace = sandbox.workspace();
+    assert_eq!(workspace.overview(workspace.batch_named("Again").ok()).unwrap().files.already_there, 3);
 }
 
 #[test]

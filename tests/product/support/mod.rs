@@ -56,6 +56,16 @@ impl Sandbox {
         ids[0]
     }
 
+    /// A program that runs the shell command `first` the first time it is started, and is Vouch after that.
+    #[cfg(unix)]
+    pub fn worker_that_first(&self, first: &str) -> PathBuf {
+        let script = format!("#!/bin/sh\nif mkdir \"$0.ran\"; then {first}; fi\nexec '{VOUCH}' \"$@\"\n");
+        // A child writes it: while this process had it open, another test's fork could keep it from running.
+        let (path, write) = (self.path("worker"), r#"printf %s "$1" > "$0" && chmod +x "$0""#);
+        assert!(Command::new("sh").args(["-c", write]).arg(&path).arg(script).status().unwrap().success());
+        path
+    }
+
     /// The program on this store, with no OCR models and no display.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(VOUCH);
