@@ -86,10 +86,8 @@ mod tests {
         let mut values = || {
             let rows = random.usize(1..6);
             let mut cells = || -> Cells {
-                ["a", "b"]
-                    .iter()
-                    .filter_map(|&name| random.bool().then(|| (name.into(), random.digit(2).into())))
-                    .collect()
+                let values = [("a", random.u8(..3)), ("b", random.u8(..3))].into_iter().filter(|(_, value)| *value > 0);
+                values.map(|(name, value)| (name.into(), value.to_string())).collect()
             };
             Values { fields: cells(), lines: (1..rows).map(|_| cells()).collect() }
         };

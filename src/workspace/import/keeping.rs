@@ -27,12 +27,12 @@ enum Fate {
     Skipped(&'static str),
     CopyOf(Box<StoredFile>),
     /// With the hash of its bytes, which is empty if it has none.
-    Read(String, ReadResult),
+    Read(String, Box<ReadResult>),
 }
 
 impl Entry {
     pub fn read(arrival: Arrival, sha256: String, result: ReadResult) -> Self {
-        Self { arrival, fate: Fate::Read(sha256, result) }
+        Self { arrival, fate: Fate::Read(sha256, result.into()) }
     }
 
     pub fn ends_found_file(&self) -> bool {
@@ -82,9 +82,11 @@ impl Keeper<'_> {
                 return Ok((FileOutcome::skipped(arrival.path, cause), None));
             }
             Fate::CopyOf(file) => return self.keep_copy(books.db, arrival.path, &file),
-            Fate::Read(_, Err(error @ ReadError::Unavailable(_))) => return Err(error.into()),
-            Fate::Read(sha256, result) => (sha256, result),
+            Fate::Read(sha256, result) => (sha256, *result),
         };
+        if let Err(error @ ReadError::Unavailable(_)) = result {
+            return Err(error.into());
+        }
         let mut same_bytes = if sha256.is_empty() { Vec::new() } else { books.db.files_with_hash(&sha256)? };
         if let Some(file) = same_bytes.iter().find(|file| file.error.is_none()) {
             return self.keep_copy(books.db, arrival.path, file);

@@ -13,7 +13,7 @@ fn a_document_is_printed_in_the_documented_shape() {
     let document = sandbox.ok(&["import", "in", "--json", "--batch", "March"]).json().remove(0);
 
     assert_eq!(document, sandbox.show(1));
-    assert_eq!([document.clone()], *sandbox.ok(&["list", "--json"]).json());
+    assert_eq!(json!([document]), json!(sandbox.ok(&["list", "--json"]).json()));
     let leading = ["id", "path", "pages", "batch", "class", "status", "findings", "error"].map(|key| &document[key]);
     assert_eq!(json!(leading), json!([1, "in/a.pdf", [1, 1], "March", "invoice", "ready", [], null]));
     let total = &document["fields"]["total"];
