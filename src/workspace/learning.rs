@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use rustc_hash::FxHashSet;
 
 use super::{Workspace, queue};
 use crate::model::review::{Action, Cancel, Change, Edits, Filter, Sort, Status};
@@ -100,7 +101,7 @@ impl Workspace {
             let applied: Company = db.setting(APPLIED_COMPANY)?.unwrap_or_default();
             let mut ids = db.open_documents_marked(&marks)?;
             if applied != company {
-                ids.extend(documents_naming(db, [&applied, &company])?);
+                ids.extend(documents_touched_by(db, &applied, &company)?);
             }
             Ok(ids)
         })?;
@@ -183,14 +184,16 @@ fn only_open(filter: &Filter) -> Filter {
     filter.narrowed_to(&[Status::NeedsReview, Status::Ready])
 }
 
-/// The open documents that have one of these companies as a party.
-fn documents_naming(db: &Db, companies: [&Company; 2]) -> Result<Vec<DocumentId>> {
-    let names = companies.iter().flat_map(|company| &company.names).map(|name| parse::name_key(name));
-    let tax_ids = companies.iter().flat_map(|company| &company.tax_ids).map(|tax_id| parse::name_key(tax_id));
-    let keys: Vec<_> = names.chain(tax_ids).collect();
+/// The open documents that may read otherwise now that the user's company is `new`.
+fn documents_touched_by(db: &Db, old: &Company, new: &Company) -> Result<Vec<DocumentId>> {
+    let keys = |company: &Company| -> FxHashSet<_> {
+        company.names.iter().chain(&company.tax_ids).map(|text| parse::name_key(text)).collect()
+    };
+    // No stored value tells which documents passed over a name that is no longer the company's.
+    let (keys, shrank) = (keys(new), !keys(old).is_subset(&keys(new)));
     let mut ids = Vec::new();
     db.scan(&only_open(&Filter::default()), &[Sort::PARTY, "vendor_tax_id"], |id, values| {
-        if values.iter().flatten().any(|value| keys.contains(&parse::name_key(value))) {
+        if shrank || values.iter().flatten().any(|value| keys.contains(&parse::name_key(value))) {
             ids.push(id);
         }
     })?;
