@@ -56,6 +56,13 @@ pub fn user_name() -> String {
     whoami::username().unwrap_or_else(|_| "unknown".to_owned())
 }
 
+/// Whether an error only says that another program has the file locked.
+pub fn is_lock(error: &io::Error) -> bool {
+    const WINDOWS_SHARING_AND_LOCK_VIOLATIONS: [Option<i32>; 2] = [Some(32), Some(33)];
+    error.kind() == io::ErrorKind::WouldBlock
+        || (cfg!(windows) && WINDOWS_SHARING_AND_LOCK_VIOLATIONS.contains(&error.raw_os_error()))
+}
+
 /// Opens a file or folder in the program that the user has for it.
 pub fn open(path: &Path) -> io::Result<()> {
     let mut opener = std::process::Command::new(system::OPENER).arg(std::path::absolute(path)?).spawn()?;

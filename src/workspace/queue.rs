@@ -15,6 +15,7 @@ use crate::read::{Stopper, Worker};
 const WAITING_JOBS: usize = 192;
 const WAITING_BYTES: usize = 64 << 20;
 const GROUP_JOBS: usize = 96;
+const LAST_GROUP_JOBS: usize = 12;
 const GROUP_BYTES: usize = 16 << 20;
 const GROUP_TIME: Duration = Duration::from_millis(200);
 const CANCEL_CHECK: Duration = Duration::from_millis(50);
@@ -88,6 +89,10 @@ impl<Job, Done> Queue<'_, Job, Done> {
     pub fn finish(&mut self) -> Result<()> {
         while !self.waiting.is_empty() && !self.cancel.is_cancelled() {
             self.take_next()?;
+            // The last group is written while no other core has work, so the groups shrink towards the end.
+            if self.group.len() >= self.waiting.len().max(LAST_GROUP_JOBS) {
+                self.hand_on_group()?;
+            }
         }
         self.hand_on_group()
     }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use crate::model::review::Cancel;
+use crate::platform;
 use crate::read::container::{self, Member};
 use crate::read::limits::{self, Limit};
 use crate::read::{self, ReadError};
@@ -175,7 +176,7 @@ impl Loading {
         let cause = match self.bytes_if_whole() {
             Ok(Some(content)) => return Some(content),
             Ok(None) if self.started.elapsed() < LONGEST_WAIT => return None,
-            Err(error) if is_lock(&error) && self.started.elapsed() < LONGEST_LOCK => return None,
+            Err(error) if platform::is_lock(&error) && self.started.elapsed() < LONGEST_LOCK => return None,
             Ok(None) => "The file is still being written. Import it again when it is whole.".to_owned(),
             Err(error) => format!("The file cannot be opened: {error}. Import it again once it can."),
         };
@@ -208,13 +209,6 @@ impl Loading {
         self.resting = Some((before, since, needed));
         Ok((rested >= needed && bytes.len() as u64 <= before.0).then_some(Content::Bytes(bytes)))
     }
-}
-
-fn is_lock(error: &io::Error) -> bool {
-    const WINDOWS_SHARING_AND_LOCK_VIOLATIONS: [i32; 2] = [32, 33];
-    error.kind() == io::ErrorKind::WouldBlock
-        || (cfg!(windows)
-            && error.raw_os_error().is_some_and(|code| WINDOWS_SHARING_AND_LOCK_VIOLATIONS.contains(&code)))
 }
 
 /// Most kinds of file end with a mark, and one that has it need not be waited for. `None` for the other kinds.

@@ -1,8 +1,8 @@
 //! Workers that crash, hang, swell or are left behind.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use vouch::read::limits::Limit;
@@ -18,17 +18,6 @@ fn endless_pdf() -> Vec<u8> {
     RawPdf { content: "/Next Do", resources: "/XObject<</Next 6 0 R>>", objects, ..RawPdf::default() }.bytes()
 }
 
-/// A program that runs `first` the first time it is started, and is Vouch after that.
-fn worker_that_first(sandbox: &Sandbox, first: &str) -> PathBuf {
-    let script = format!("#!/bin/sh\nif mkdir \"$0.ran\"; then {first}; fi\nexec '{VOUCH}' \"$@\"\n");
-    // A child writes it: while this process had it open, another test's fork could keep it from running.
-    let path = sandbox.path("worker");
-    let written =
-        Command::new("sh").args(["-c", r#"printf %s "$1" > "$0" && chmod +x "$0""#]).arg(&path).arg(script).status();
-    assert!(written.unwrap().success());
-    path
-}
-
 #[track_caller]
 fn assert_costs_one_file(worker: &mut Worker, file: &[u8], expected: ReadError) {
     let error = worker.read(file, &Options::default()).unwrap_err();
@@ -39,7 +28,7 @@ fn assert_costs_one_file(worker: &mut Worker, file: &[u8], expected: ReadError) 
 #[test]
 fn a_crash_costs_one_file() {
     let sandbox = Sandbox::new();
-    let mut worker = Worker::new(worker_that_first(&sandbox, "head -c 20 > /dev/null; kill -KILL $$"));
+    let mut worker = Worker::new(sandbox.worker_that_first("head -c 20 > /dev/null; kill -KILL $$"));
     assert_costs_one_file(&mut worker, &Invoice::default().pdf(), ReadError::Crashed);
 }
 
@@ -47,7 +36,7 @@ fn a_crash_costs_one_file() {
 fn a_hang_costs_one_file_even_before_the_file_is_taken_in() {
     let sandbox = Sandbox::new();
     let mut worker =
-        Worker::new(worker_that_first(&sandbox, "exec sleep 600")).limited_to(Duration::from_secs(2), u64::MAX);
+        Worker::new(sandbox.worker_that_first("exec sleep 600")).limited_to(Duration::from_secs(2), u64::MAX);
     assert_costs_one_file(&mut worker, &vec![b'%'; 4_000_000], Limit::Time.into());
 }
 
