@@ -124,6 +124,11 @@ impl Jobs {
         self.signal.counters.unfinished.load(SeqCst) == 0
     }
 
+    /// Frees something large off the frame.
+    pub fn discard(&self, value: impl Send + 'static) {
+        _ = self.lanes[Lane::Reads as usize].0.send(Box::new(|| drop(value)));
+    }
+
     /// The work is done even if the task is dropped.
     pub fn run<T: Send + 'static>(
         &self,

@@ -1,6 +1,6 @@
 //! What the desk does with the open document as a whole: approve, reject, skip, split, join, remove.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Desk;
 use super::action::Action;
@@ -11,7 +11,7 @@ use crate::gui::commands::Command;
 use crate::gui::jobs::Lane;
 use crate::gui::shell::{Route, Shell, Spot};
 use crate::gui::wording;
-use crate::model::review::{Status, Values};
+use crate::model::review::Status;
 use crate::model::{Class, DocumentId};
 use crate::workspace::Workspace;
 use crate::workspace::language_model::SecondOpinion;
@@ -34,11 +34,9 @@ impl Desk {
                 Some(_) => self.prompt = ask(Question::Approve),
                 None => self.actions.push_front(Action::Approve { reason: None }),
             },
-            Action::Approve { reason } => self.decide(id, shell, move |workspace| {
-                let unchanged = Values::of(&workspace.document(id)?.record) == Values::of(opened.record());
-                ensure!(unchanged, "{} changed just before you approved it; look at it once more", opened.title());
-                workspace.approve(&[id], reason.as_deref())
-            }),
+            Action::Approve { reason } => {
+                self.decide(id, shell, move |workspace| workspace.approve_as_shown(&opened.document, reason.as_deref()))
+            }
             Action::Command(Command::Reject) if status.is_open() => self.prompt = ask(Question::Reject),
             Action::Reject { reason } => {
                 self.decide(id, shell, move |workspace| workspace.reject(&[id], Some(&reason)))

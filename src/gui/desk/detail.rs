@@ -86,6 +86,7 @@ fn keys(ui: &mut Ui, review: &Review) {
     let hints = [
         (accepts, Command::Accept, if is_empty { "leave empty" } else { "accept" }),
         (!review.draft.readings.is_empty(), Command::NextReading, "next reading"),
+        (review.focus == Stop::Lines, Command::NextField, "into the rows"),
         (review.draft.is_changed(), Command::Revert, "drop"),
     ];
     if hints.iter().all(|(applies, ..)| !applies) {

@@ -41,7 +41,11 @@ pub fn show(ui: &mut Ui, review: &mut Review, retry: &mut Retry, shell: &mut She
             notices::show(ui, &opened, retry, shell, actions);
         });
     });
-    let area = ScrollArea::vertical().id_salt(("fields", opened.id())).auto_shrink(false).animated(false);
+    let mut area = ScrollArea::vertical().id_salt("fields").auto_shrink(false).animated(false);
+    if review.moved && (review.focus == Stop::Approve || review.is_new) {
+        // The party, number, date and total are the last thing to see before approving.
+        area = area.vertical_scroll_offset(0.0);
+    }
     area.content_margin(Margin { left: INSET, right: INSET, top: 0, bottom: INSET }).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         for stop in [Stop::Class].into_iter().chain(opened.class.fields.iter().map(|spec| Stop::field(&spec.name))) {
@@ -113,10 +117,10 @@ pub fn value_at_rest(ui: &Ui, rect: Rect, opened: &Opened, stop: &Stop, text: &s
     } else if response.hovered() {
         ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), RADIUS, palette.hover);
     }
-    match standing(palette, opened, stop) {
-        Some((.., words)) => response.on_hover_text(words),
-        None => response,
-    }
+    let may_be_cut = text.chars().count() > 11;
+    let tip = [may_be_cut.then_some(text), standing(palette, opened, stop).map(|(.., words)| words)];
+    let tip: Vec<&str> = tip.into_iter().flatten().collect();
+    if tip.is_empty() { response } else { response.on_hover_text(tip.join("\n")) }
 }
 
 /// Paints the label and the sign of a row, and gives the place of its value.

@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use rust_decimal::Decimal;
 
 use super::action::{Action, Actions};
-use super::opened::{AMOUNT, Stop};
+use super::opened::{AMOUNT, Opened, Stop};
 use super::review::Review;
 use super::{draft, fields};
 use crate::gui::commands::Command;
@@ -57,7 +57,7 @@ impl Grid {
         let rows = opened.record().line_items.len();
         widgets::strong(ui, "Line items");
         widgets::caption(ui, if rows == 0 { "none found".to_owned() } else { wording::number(rows as u64) });
-        let (typed, has_amounts) = (typed_change(review), opened.filled_columns.contains(AMOUNT));
+        let (typed, has_amounts) = (typed_change(review), opened.filled_columns.contains_key(AMOUNT));
         let sum = workspace::shown_amount(opened.lines_sum.saturating_add(typed));
         match opened.lines_difference.map(|difference| difference.saturating_add(typed)) {
             Some(difference) if difference.is_zero() && !has_amounts => {
@@ -110,7 +110,7 @@ impl Grid {
         let rows = opened.record().line_items.len();
         let specs: Vec<FieldSpec> = review.columns().into_iter().cloned().collect();
         let gutter = 20.0 + 7.0 * rows.to_string().len() as f32;
-        let spans = spans(&specs, gutter, ui.available_width() - RIGHT_MARGIN);
+        let spans = spans(&specs, &opened, gutter, ui.available_width() - RIGHT_MARGIN);
         let size = vec2(spans.last().map_or(0.0, |span| span.max) + RIGHT_MARGIN, rows as f32 * ROW_HEIGHT + 8.0);
         let (head, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEAD_HEIGHT), Sense::hover());
         let room = ui.available_size();
@@ -172,20 +172,20 @@ fn alignment(spec: &FieldSpec) -> Align {
     if spec.kind.is_numeric() { Align::Max } else { Align::Min }
 }
 
-/// Each column's left and right edge. The first column of text takes the spare room.
-fn spans(specs: &[FieldSpec], left: f32, right: f32) -> Vec<Rangef> {
+/// Each column's left and right edge. No number is cut, and the first column of text takes the spare room.
+fn spans(specs: &[FieldSpec], opened: &Opened, left: f32, right: f32) -> Vec<Rangef> {
     let stretched =
         specs.iter().position(|spec| matches!(spec.kind, FieldKind::Text | FieldKind::Paragraph)).unwrap_or(0);
     let least = |(index, spec): (usize, &FieldSpec)| {
-        let for_values: f32 = match spec.kind {
-            _ if index == stretched => 130.0,
-            FieldKind::Number | FieldKind::Currency => 60.0,
-            FieldKind::Text if spec.name == "unit" => 56.0,
-            FieldKind::Money | FieldKind::Date | FieldKind::Id => 94.0,
-            FieldKind::Iban => 210.0,
-            _ => 150.0,
+        let longest = opened.filled_columns.get(&spec.name).copied().unwrap_or(4);
+        let letters = match spec.kind {
+            FieldKind::Money => longest.max(6) + 3,
+            FieldKind::Number => longest + 1,
+            FieldKind::Date | FieldKind::Iban => longest.max(10),
+            _ if index == stretched => 14,
+            _ => longest.min(11),
         };
-        for_values.max(spec.name.chars().count() as f32 * 6.2 + 20.0)
+        (letters as f32 * 7.4).max(spec.name.chars().count() as f32 * 6.2) + 2.0 * CELL_INSET.x + 3.0
     };
     let mut widths: Vec<f32> = specs.iter().enumerate().map(least).collect();
     let spare = (right - left - widths.iter().sum::<f32>()).max(0.0);

@@ -147,7 +147,8 @@ impl Desk {
             }
         }
         if let Some(next) = self.queue.arrived(shell) {
-            self.review = next.map(|(opened, spot)| Review::new(opened, spot));
+            let review = next.map(|(opened, spot)| Review::new(opened, spot));
+            shell.jobs.discard(std::mem::replace(&mut self.review, review));
             self.list.follow(self.document());
             self.pages.reset();
             self.retry = Retry::default();
@@ -223,7 +224,7 @@ impl Desk {
             self.grid.show(ui, review, shell, actions);
         }
         CentralPanel::no_frame().show(ui, |ui| self.pages.show(ui, review, shell, actions));
-        review.moved = false;
+        (review.moved, review.is_new) = (false, false);
     }
 
     fn dialogs(&mut self, shell: &Shell) {

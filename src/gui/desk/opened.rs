@@ -54,6 +54,8 @@ impl Stop {
 
 pub struct Opened {
     pub document: Document,
+    /// The store's revision before it was read, if that is known.
+    revision: Option<u64>,
     pub pages: Arc<[Page]>,
     pub class: Class,
     pub classes: Vec<Class>,
@@ -71,24 +73,47 @@ pub struct Opened {
     questioned: FxHashSet<Stop>,
     pub lines_sum: Decimal,
     pub lines_difference: Option<Decimal>,
-    pub filled_columns: FxHashSet<String>,
+    /// With the length of the longest value in each.
+    pub filled_columns: FxHashMap<String, usize>,
     pub rows_by_page: FxHashMap<u32, Vec<usize>>,
 }
 
 impl Opened {
     /// `None` if the document has been removed, split or joined.
     pub fn load(workspace: &Workspace, id: DocumentId) -> Result<Option<Arc<Self>>> {
+        Self::load_with(workspace, id, None)
+    }
+
+    /// Like `load`, but reads no more than may have changed, since a sheet can run to thousands of pages.
+    pub fn reload(self: Arc<Self>, workspace: &Workspace) -> Result<Option<Arc<Self>>> {
+        // Only OCR and turning change a page.
+        if self.document.status == Status::Failed || self.pages.iter().any(is_scan) || self.document.source.awaits_ocr {
+            return Self::load(workspace, self.id());
+        }
+        if self.revision == Some(workspace.revision()?) {
+            return Ok(Some(self));
+        }
+        Self::load_with(workspace, self.id(), Some(self.pages.clone()))
+    }
+
+    fn load_with(workspace: &Workspace, id: DocumentId, pages: Option<Arc<[Page]>>) -> Result<Option<Arc<Self>>> {
+        let revision = Some(workspace.revision()?);
         if workspace.rows(&[id])?.is_empty() {
             return Ok(None);
         }
         let document = workspace.document(id)?;
-        let pages = if document.status == Status::Failed { Vec::new() } else { workspace.pages(id)? };
-        Self::new(workspace, document, pages.into()).map(Some)
+        let pages = match pages {
+            Some(pages) => pages,
+            None if document.status == Status::Failed => Arc::default(),
+            None => workspace.pages(id)?.into(),
+        };
+        Ok(Some(Arc::new(Self { revision, ..Self::new(workspace, document, pages)? })))
     }
 
-    pub fn new(workspace: &Workspace, document: Document, pages: Arc<[Page]>) -> Result<Arc<Self>> {
+    pub fn new(workspace: &Workspace, document: Document, pages: Arc<[Page]>) -> Result<Self> {
         let (record, classes) = (&document.record, workspace.classes()?);
         let mut opened = Self {
+            revision: None,
             pages,
             class: class_of(record, &classes),
             classes,
@@ -110,21 +135,22 @@ impl Opened {
                 .filter_map(|item| item.amount(AMOUNT))
                 .fold(Decimal::ZERO, Decimal::saturating_add),
             lines_difference: workspace::lines_difference(record),
-            filled_columns: FxHashSet::default(),
+            filled_columns: FxHashMap::default(),
             rows_by_page: FxHashMap::default(),
             document,
         };
         opened.index_lines();
         opened.doubts = opened.find_doubts();
         opened.doubted = opened.doubts.iter().cloned().collect();
-        Ok(Arc::new(opened))
+        Ok(opened)
     }
 
     fn index_lines(&mut self) {
         for (row, item) in self.document.record.line_items.iter().enumerate() {
             for (column, cell) in &item.cells {
-                if cell.value.is_some() && !self.filled_columns.contains(column) {
-                    self.filled_columns.insert(column.clone());
+                let length = cell.value.as_ref().map(|value| value.chars().count());
+                if let Some(length) = length.filter(|length| Some(length) > self.filled_columns.get(column)) {
+                    self.filled_columns.insert(column.clone(), length);
                 }
             }
             if let Some(evidence) = item.cells.values().find_map(|cell| cell.evidence.as_ref()) {
@@ -238,7 +264,7 @@ impl Opened {
 
     /// Only a scan can be turned; a page of text is stood upright as it is read.
     pub fn is_scan(&self, page: u32) -> bool {
-        self.page(page).is_some_and(|page| matches!(page.source, TextSource::Ocr | TextSource::Unread))
+        self.page(page).is_some_and(is_scan)
     }
 
     /// Orders stops as the desk shows them.
@@ -271,6 +297,10 @@ impl Opened {
     pub fn related(&self) -> Option<DocumentId> {
         self.record().findings.iter().find_map(|finding| finding.related)
     }
+}
+
+fn is_scan(page: &Page) -> bool {
+    matches!(page.source, TextSource::Ocr | TextSource::Unread)
 }
 
 /// An approved document can outlive its class or one of its fields, and still shows all that it holds.

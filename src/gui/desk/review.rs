@@ -23,6 +23,8 @@ pub struct Review {
     pub draft: Draft,
     /// The focus has just moved, so every pane scrolls to it.
     pub moved: bool,
+    /// It has not been drawn yet.
+    pub is_new: bool,
     /// A place that another screen asked to see.
     pub spotlight: Option<Place>,
     /// The next box on the page is the table of line items.
@@ -33,7 +35,7 @@ pub struct Review {
     /// Doubts that Enter has passed but that remain.
     passed: FxHashSet<Stop>,
     last_field: Stop,
-    saving: Task<Arc<Opened>>,
+    saving: Task<Opened>,
     reloading: Task<Option<Arc<Opened>>>,
     loaded_revision: Option<u64>,
 }
@@ -53,6 +55,7 @@ impl Review {
             focus: Stop::Approve,
             draft: Draft::default(),
             moved: true,
+            is_new: true,
             spotlight: None,
             boxing_table: false,
             shows_empty_columns: false,
@@ -82,7 +85,7 @@ impl Review {
                 if opened.needs_prompting(&self.opened) {
                     shell.imports.fill_prompts();
                 }
-                self.opened = opened;
+                self.replace(Arc::new(opened), shell);
                 self.go_to(self.focus.clone());
             }
             Some(Err(error)) => {
@@ -92,20 +95,24 @@ impl Review {
             None => {}
         }
         match shell.finished(&mut self.reloading) {
-            Some(Some(opened)) => self.refresh(opened),
+            Some(Some(opened)) => self.refresh(opened, shell),
             Some(None) => return Fate::Gone,
             None => {}
         }
-        let (id, revision) = (self.opened.id(), Some(shell.jobs.revision()));
+        let (opened, revision) = (self.opened.clone(), Some(shell.jobs.revision()));
         if self.loaded_revision != revision && !self.is_saving() && !self.reloading.is_running() {
             self.loaded_revision = revision;
-            self.reloading = shell.jobs.run(Lane::Documents, move |workspace| Opened::load(workspace, id));
+            self.reloading = shell.jobs.run(Lane::Documents, |workspace| opened.reload(workspace));
         }
         Fate::There
     }
 
-    fn refresh(&mut self, opened: Arc<Opened>) {
-        self.opened = opened;
+    fn replace(&mut self, opened: Arc<Opened>, shell: &Shell) {
+        shell.jobs.discard(std::mem::replace(&mut self.opened, opened));
+    }
+
+    fn refresh(&mut self, opened: Arc<Opened>, shell: &Shell) {
+        self.replace(opened, shell);
         let first_doubt = self.opened.doubts.first().cloned().unwrap_or(Stop::Approve);
         if self.untouched && !self.draft.is_changed() && self.focus != first_doubt {
             self.go_to(first_doubt);
@@ -152,7 +159,7 @@ impl Review {
         let all = self.shows_empty_columns || self.opened.filled_columns.is_empty() || !self.opened.class.is_built_in();
         let is_shown = |spec: &&FieldSpec| {
             let in_focus = matches!(&self.focus, Stop::Value(Target::Cell { column, .. }) if *column == spec.name);
-            all || in_focus || spec.manual || spec.name == AMOUNT || self.opened.filled_columns.contains(&spec.name)
+            all || in_focus || spec.manual || spec.name == AMOUNT || self.opened.filled_columns.contains_key(&spec.name)
         };
         self.opened.class.columns.iter().filter(is_shown).collect()
     }
@@ -198,7 +205,7 @@ impl Review {
         self.save(shell, move |workspace| Opened::new(workspace, workspace.edit(id, &[edit])?, pages));
     }
 
-    fn save(&mut self, shell: &Shell, work: impl FnOnce(&Workspace) -> Result<Arc<Opened>> + Send + 'static) {
+    fn save(&mut self, shell: &Shell, work: impl FnOnce(&Workspace) -> Result<Opened> + Send + 'static) {
         // A load that began before this edit would bring the old value back.
         (self.reloading, self.untouched) = (Task::default(), false);
         self.saving = shell.jobs.run(Lane::Edits, work);
@@ -259,7 +266,7 @@ impl Review {
                 self.go_to(self.focus.clone());
             }
             Command::ChangeClass => then.push_front(Action::Focus(Stop::Class)),
-            Command::GoToLines if self.focus.is_in_lines() => then.push_front(Action::Focus(self.last_field.clone())),
+            Command::GoToLines if row.is_some() => then.push_front(Action::Focus(self.last_field.clone())),
             Command::GoToLines => then.extend(self.first_cell_of(0).map(Action::Focus)),
             Command::AddRow => {
                 let at = row.map_or(self.opened.record().line_items.len(), |row| row + 1);
