@@ -21,9 +21,12 @@ pub mod widgets;
 pub mod wording;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 pub use app::App;
+use eframe::egui_wgpu::WgpuSetup;
+use eframe::wgpu;
 
 use crate::platform;
 
@@ -51,10 +54,22 @@ pub fn run(launch: Launch) -> Result<()> {
         .with_icon(eframe::icon_data::from_png_bytes(include_bytes!("../../assets/package/vouch.png"))?)
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([820.0, 460.0]);
-    let options = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    let mut options = eframe::NativeOptions { viewport, ..eframe::NativeOptions::default() };
+    spare_the_graphics_card(&mut options.wgpu_options.wgpu_setup);
     let create: eframe::AppCreator = Box::new(|cc| Ok(Box::new(App::new(&cc.egui_ctx, cc.storage, launch))));
     eframe::run_native("Vouch", options, create).map_err(|error| match error {
         eframe::Error::WinitEventLoop(_) => anyhow!("there is no display to open the window on.\n{WITHOUT_A_WINDOW}"),
         error => anyhow!("the window cannot be opened: {error}\n{WITHOUT_A_WINDOW}"),
     })
+}
+
+/// The defaults suit games: they wake a laptop's second card and reserve memory in large blocks.
+fn spare_the_graphics_card(setup: &mut WgpuSetup) {
+    let WgpuSetup::CreateNew(setup) = setup else { return };
+    setup.power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::LowPower);
+    let usual = setup.device_descriptor.clone();
+    setup.device_descriptor = Arc::new(move |adapter| wgpu::DeviceDescriptor {
+        memory_hints: wgpu::MemoryHints::MemoryUsage,
+        ..usual(adapter)
+    });
 }

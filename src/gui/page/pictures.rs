@@ -7,7 +7,7 @@ use crate::gui::jobs::{Jobs, Lane, Task};
 use crate::model::review::Objection;
 use crate::model::{DocumentId, Page};
 
-const BYTES_KEPT: usize = 64 << 20;
+const BYTES_KEPT: usize = 32 << 20;
 const LONGEST_SIDE: f32 = 4096.0;
 /// Few, so that pages scrolled past never queue up before the one in view.
 const MOST_UNDER_WAY: usize = 2;

@@ -2,7 +2,7 @@
 
 use egui::{Key, Role};
 use vouch::gui::commands::Command;
-use vouch::model::review::{Filter, Status};
+use vouch::model::review::{Filter, Status, Verdict};
 
 use super::{Window, desk, import, stored, unclear_date, wrong_sum};
 use crate::support::{Invoice, Sandbox, pdf};
@@ -54,6 +54,22 @@ fn a_skipped_document_comes_last_and_a_rejection_takes_a_reason() {
     window.expect(": Not ours");
     window.click("Reopen");
     assert_eq!(stored(&sandbox, 2).status, Status::NeedsReview);
+}
+
+#[test]
+fn the_ready_ones_are_looked_through_or_approved_in_bulk_at_the_end() {
+    let numbered =
+        |number: &str, date: &str| Invoice { number: number.into(), date: date.into(), ..Invoice::default() };
+    let (sandbox, mut window) =
+        desk(&[Invoice::default(), numbered("B-2", "2 May 2025"), numbered("B-3", "9 June 2025")]);
+    window.press(Key::Enter);
+    window.click("Look through the ready ones");
+    window.press(Key::Enter);
+    assert_eq!(window.value("Invoice number"), "B-3");
+    window.command(Command::Skip);
+    window.click("Approve all that are ready");
+    let verdicts = [2, 3].map(|id| stored(&sandbox, id).work.verdict());
+    assert_eq!(verdicts, [Some(Verdict::Approved), Some(Verdict::ApprovedInBulk)]);
 }
 
 #[test]

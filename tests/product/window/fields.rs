@@ -124,6 +124,17 @@ fn keys_typed_ahead_reach_their_own_fields() {
 }
 
 #[test]
+fn a_reason_typed_ahead_reaches_its_dialog_and_no_field() {
+    let (sandbox, mut window) = desk(&[wrong_sum()]);
+    let approve =
+        Event::Key { key: Key::Enter, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::COMMAND };
+    window.harness.input_mut().events.extend([approve, Event::Text("Agreed".into())]);
+    window.settle();
+    assert_eq!((window.value("Reason"), window.value("Total")), ("Agreed".into(), "310.00".into()));
+    assert_eq!(stored(&sandbox, 1).status, Status::NeedsReview);
+}
+
+#[test]
 fn typing_is_saved_when_the_window_closes() {
     let (sandbox, mut window) = desk(&[Invoice::default()]);
     window.fill("Invoice number", "000417");

@@ -32,6 +32,26 @@ fn the_window_works_on_the_current_batch() {
 }
 
 #[test]
+fn a_dropped_folder_is_imported() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            Err("a folder has no bytes".into())
+        }
+    }
+    let sandbox = Sandbox::new();
+    sandbox.write("post/a.pdf", Invoice::default().pdf());
+    let mut window = Window::open(&sandbox);
+    window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(sandbox.path("post"))));
+    window.settle();
+    assert_eq!(window.value("Invoice number"), "INV-1001");
+}
+
+#[test]
 fn a_folder_that_is_not_there_is_named_and_the_typing_stays() {
     let sandbox = Sandbox::new();
     let mut window = Window::open(&sandbox);
