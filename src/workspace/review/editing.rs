@@ -183,9 +183,10 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// The amounts of a credit note are negative, however they are printed or typed.
+    /// The amounts of a credit note are negative, however they are printed or typed. Its prices stay as they are.
     fn signed(&self, spec: &FieldSpec, value: String) -> String {
-        let is_credit = self.class.name == Class::CREDIT_NOTE && spec.kind == FieldKind::Money;
+        let is_credit =
+            self.class.name == Class::CREDIT_NOTE && spec.kind == FieldKind::Money && spec.name != "unit_price";
         if is_credit && !value.starts_with('-') { negated(&value) } else { value }
     }
 
@@ -201,24 +202,25 @@ impl Editor<'_> {
             return Ok(());
         }
         edits.former_class.get_or_insert_with(|| self.class.name.clone());
-        let (was_credit, is_credit) = (self.class.name == Class::CREDIT_NOTE, class.name == Class::CREDIT_NOTE);
+        let reading = self.books.db.reading(self.stored.file, self.stored.document.pages)?;
+        self.stored.proposal = learning::proposal(&reading, edits, &*self.workspace.knowledge_in(self.books.db)?);
+
+        // Edited amounts take the sign of those beside them, which outside a credit note is the printed one.
+        let is_credit = class.name == Class::CREDIT_NOTE;
+        let turns = is_credit || self.class.name == Class::CREDIT_NOTE;
+        let negative = is_credit || self.stored.proposal.record.amount("total").is_some_and(|it| it < Decimal::ZERO);
         for (name, mut field) in std::mem::take(&mut edits.fields) {
             let spec = class.counterpart(&name);
             let is_money = spec.or(self.class.field(&name)).is_some_and(|spec| spec.kind == FieldKind::Money);
-            if let Some(value) = &mut field.value
-                && is_money
-                && (is_credit || was_credit)
-                && value.starts_with('-') != is_credit
+            if let Some(value) = field.value.as_mut().filter(|it| turns && is_money && it.starts_with('-') != negative)
             {
                 *value = negated(value);
             }
             edits.fields.insert(spec.map_or(name, |spec| spec.name.clone()), field);
         }
-        if let Some(lines) = edits.lines.as_mut().filter(|_| is_credit || was_credit) {
-            super::lines::give_sign(&mut lines.items, if is_credit { class } else { &self.class }, is_credit);
+        if let Some(lines) = edits.lines.as_mut().filter(|_| turns) {
+            super::lines::give_sign(&mut lines.items, negative);
         }
-        let reading = self.books.db.reading(self.stored.file, self.stored.document.pages)?;
-        self.stored.proposal = learning::proposal(&reading, edits, &*self.workspace.knowledge_in(self.books.db)?);
         self.class = class.clone();
         Ok(())
     }

@@ -6,9 +6,9 @@ use rust_decimal::Decimal;
 use rustc_hash::FxHashMap;
 
 use super::editing::{Editor, confirmed, negated, refusal, typed};
-use crate::extract;
 use crate::model::review::{FrozenLines, Target};
-use crate::model::{Class, Evidence, Field, FieldKind, FieldSpec, LineItem, Origin, Place};
+use crate::model::{Class, Conventions, Evidence, Field, FieldKind, FieldSpec, LineItem, Origin, Place};
+use crate::{extract, parse};
 
 impl Editor<'_> {
     pub fn frozen_lines(&mut self) -> Result<&mut FrozenLines> {
@@ -97,9 +97,6 @@ impl Editor<'_> {
         (lines.columns, lines.items) = extract::line_items(&pages, &class, conventions, lines.area, &lines.columns);
         lines.adjustments.clear();
         ensure!(!lines.items.is_empty(), "no line items can be read that way");
-        if class.name == Class::CREDIT_NOTE {
-            give_sign(&mut lines.items, &class, true);
-        }
         Ok(lines)
     }
 
@@ -111,15 +108,19 @@ impl Editor<'_> {
                 let target = Target::Cell { row, column: column.clone() };
                 let spec = self.spec(&target)?;
                 // Whole tables come from programs, whose `1.125` is a decimal.
-                let plain = text.parse::<Decimal>().ok().filter(|_| spec.kind.is_numeric());
-                let value = plain.map_or_else(|| typed(spec, text), |number| Ok(Some(number.to_string())));
+                let with_point = Conventions { decimal_comma: Some(false), ..Conventions::default() };
+                let value = if spec.kind.is_numeric() && text.parse::<Decimal>().is_ok() {
+                    parse::typed(spec.kind, text, with_point).map_err(|refusal| refusal.0)
+                } else {
+                    typed(spec, text)
+                };
                 let value = value.map_err(|message| refusal(&target, message))?;
                 cells.insert(column.clone(), Field::certain(value, Origin::Entered, None));
             }
             items.push(LineItem { id, cells });
         }
         if self.class.name == Class::CREDIT_NOTE {
-            give_sign(&mut items, &self.class, true);
+            give_sign(&mut items, true);
         }
         let lines = self.changed_lines()?;
         (lines.items, lines.confirmed) = (items, true);
@@ -138,18 +139,11 @@ impl Editor<'_> {
 }
 
 /// Turns the signs of all amounts if their sum has the wrong one; a charge among credits keeps its contrast.
-pub(super) fn give_sign(items: &mut [LineItem], class: &Class, negative: bool) {
-    let is_money = |name: &str| class.column(name).is_some_and(|spec| spec.kind == FieldKind::Money);
-    let amount = |item: &LineItem| item.amount("amount").or_else(|| item.amount("unit_price"));
-    let sum = items.iter().filter_map(amount).fold(Decimal::ZERO, Decimal::saturating_add);
+pub(super) fn give_sign(items: &mut [LineItem], negative: bool) {
+    let sum = items.iter().filter_map(|item| item.amount("amount")).fold(Decimal::ZERO, Decimal::saturating_add);
     if !sum.is_zero() && sum.is_sign_negative() != negative {
-        for item in items {
-            // Where the quantity carries the sign, the price is not part of it.
-            let by_quantity = item.amount("quantity").is_some_and(|quantity| quantity.is_sign_negative());
-            for (name, cell) in &mut item.cells {
-                let turns = if by_quantity { name == "quantity" || name == "amount" } else { is_money(name) };
-                cell.value = cell.value.take().map(|value| if turns { negated(&value) } else { value });
-            }
+        for cell in items.iter_mut().filter_map(|item| item.cells.get_mut("amount")) {
+            cell.value = cell.value.as_deref().map(negated);
         }
     }
 }

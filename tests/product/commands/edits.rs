@@ -41,6 +41,7 @@ fn a_refused_value_names_its_cause_and_saves_none_of_the_others() {
         ("due_date=03/04/2025", "two ways"),
         ("totl=1", "no such field"),
         ("line_items.9.amount=1", "no line 9"),
+        (r#"line_items=[{"amount":"79228162514264337593543950335"}]"#, "not a number"),
         ("class=memo", "not one of"),
     ] {
         let message = sandbox.error(&["set", "1", "payment_terms=soon", edit]);
@@ -149,6 +150,16 @@ fn the_amounts_of_a_credit_note_are_negative() {
     assert_eq!(amounts(), ["-300.00", "-90.00", "5.00"]);
     workspace.edit(id, &[Edit::Class("invoice".into())]).unwrap();
     assert_eq!(amounts(), ["300.00", "90.00", "-5.00"]);
+}
+
+#[test]
+fn edited_amounts_keep_the_sign_of_a_page_that_prints_them_negative() {
+    let sandbox = Sandbox::new();
+    let credit =
+        Invoice { title: "Credit Note".into(), lines: vec![("Toner".into(), 2, -10_000)], ..Invoice::default() };
+    let (id, workspace) = (sandbox.import("a.pdf", credit.pdf()), sandbox.workspace());
+    workspace.edit(id, &[typed("amount_due", "240.00"), Edit::Class("invoice".into())]).unwrap();
+    assert_eq!([value(&workspace, id, "total"), value(&workspace, id, "amount_due")], ["-240.00", "-240.00"]);
 }
 
 #[test]
