@@ -44,6 +44,10 @@ pub struct List {
     position: usize,
     scrolls_to_selected: bool,
     wants_focus: bool,
+    /// Enter was pressed in the filter, whose matches may not have arrived.
+    opens_first: bool,
+    /// What the list last showed.
+    listed: Option<(Filter, Sort)>,
     in_view: Range<f32>,
 }
 
@@ -68,6 +72,10 @@ impl List {
         self.ids.get(jobs, self.key(shell), |workspace, (filter, sort)| workspace.list(filter, sort));
         self.counts.get(jobs, self.filter(shell), |workspace, filter| workspace.counts(filter));
 
+        let key = self.key(shell);
+        if self.ids.value_for(&key).is_some() && self.listed.as_ref() != Some(&key) {
+            (self.listed, self.scrolls_to_selected) = (Some(key), true);
+        }
         if self.selected_position().is_none() {
             self.position = self.ids().iter().position(|&id| Some(id) == self.selected).unwrap_or(self.position);
         }
@@ -147,8 +155,9 @@ impl List {
         if std::mem::take(&mut self.wants_focus) {
             input.request_focus();
         }
-        if widgets::entered(&input) {
-            actions.extend(self.ids().first().map(|&id| Action::Open(id, Spot::FirstDoubt)));
+        self.opens_first |= widgets::entered(&input);
+        if self.ids.value_for(&self.key(shell)).is_some() && std::mem::take(&mut self.opens_first) {
+            actions.extend(self.first(shell).map(|id| Action::Open(id, Spot::FirstDoubt)));
         }
         let (palette, counts) = (theme::palette(ui), self.counts().unwrap_or_default());
         let option = |status: Option<Status>| match status {

@@ -20,7 +20,7 @@ mod prompt;
 mod queue;
 mod review;
 
-use egui::{CentralPanel, Frame, Panel, Ui};
+use egui::{Align2, Area, CentralPanel, Context, Frame, Id, Label, Panel, Ui};
 
 use self::action::{Action, Actions};
 use self::failed::Retry;
@@ -43,6 +43,8 @@ use crate::model::review::{BatchId, Status};
 
 /// In a narrower window the list shows only when it is asked for.
 const ROOM_FOR_LIST: f32 = 1100.0;
+/// A shorter wait is not worth a message.
+const NOTICEABLE_SECONDS: f64 = 0.4;
 
 #[derive(Default)]
 pub struct Desk {
@@ -62,6 +64,8 @@ pub struct Desk {
     /// Approvals and rejections on their way, so that one that fails brings its document back.
     deciding: Vec<(DocumentId, Task<()>)>,
     batch: Option<BatchId>,
+    /// When the save or load under way began.
+    waiting_since: Option<f64>,
 }
 
 impl Desk {
@@ -191,6 +195,7 @@ impl Desk {
         self.apply_actions(shell);
 
         self.panes(ui, shell);
+        self.tell_of_waiting(&ctx);
         self.dialogs(shell);
         if let Some(next) = self.queue.next() {
             self.pages.render_ahead(next, shell);
@@ -227,6 +232,20 @@ impl Desk {
         (review.moved, review.is_new) = (false, false);
     }
 
+    fn tell_of_waiting(&mut self, ctx: &Context) {
+        let what = if self.is_waiting() { Some("Saving…") } else { self.queue.is_loading().then_some("Opening…") };
+        let Some(what) = what else { return self.waiting_since = None };
+        let left = *self.waiting_since.get_or_insert(ctx.time()) + NOTICEABLE_SECONDS - ctx.time();
+        if left > 0.0 {
+            return ctx.request_repaint_after_secs(left as f32);
+        }
+        let area = Area::new(Id::unique("waiting"))
+            .accessible_name(what)
+            .anchor(Align2::CENTER_TOP, [0.0, 96.0])
+            .interactable(false);
+        area.show(ctx, |ui| Frame::popup(ui.style()).inner_margin(10).show(ui, |ui| ui.add(Label::new(what).extend())));
+    }
+
     fn dialogs(&mut self, shell: &Shell) {
         let ctx = shell.jobs.ctx();
         // A question about one document must not be answered for another.
@@ -252,7 +271,7 @@ impl Desk {
                 self.actions.extend(next.map(|id| Action::Open(id, Spot::FirstDoubt)));
             }
             Action::Command(Command::FilterList) => {
-                (self.list_hidden, self.list_asked_for) = (false, true);
+                (self.list_hidden, self.list_asked_for) = (false, self.lacks_room(shell));
                 self.list.focus_filter();
             }
             Action::Command(command @ (Command::Undo | Command::Redo)) if self.review.is_none() => {
