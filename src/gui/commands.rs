@@ -116,6 +116,7 @@ commands! {
         OpenStore "Open store" FolderOpen [CTRL O];
         AuditorMode "Auditor's mode" Lock [];
         Shortcuts "Keyboard shortcuts" Keyboard [PLAIN F1];
+        Quit "Quit" LogOut [CTRL Q];
     }
 }
 

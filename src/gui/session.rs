@@ -138,6 +138,7 @@ impl Session {
                 });
             }
             Command::ToggleList => self.desk.toggle_list(shell),
+            Command::Quit => shell.jobs.ctx().send_viewport_cmd(egui::ViewportCommand::Close),
             Command::Shortcuts => self.shows_shortcuts = true,
             Command::ShowSettings => self.turn_to(Some(Screen::Settings)),
             _ => self.turn_to(SCREENS.iter().find(|(shows, _)| *shows == command)?.1),

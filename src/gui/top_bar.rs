@@ -113,6 +113,8 @@ impl TopBar {
         offer(ui, shell, Command::Shortcuts, item(Command::Shortcuts));
         ui.separator();
         appearance(ui);
+        ui.separator();
+        offer(ui, shell, Command::Quit, item(Command::Quit));
         request
     }
 

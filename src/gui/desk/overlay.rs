@@ -16,8 +16,10 @@ const FEATURES_SHOWN: usize = 12;
 /// With no field in focus, less likely candidates would bury the page.
 const WORTH_SHOWING: f32 = 0.2;
 
+type PagesInView = (DocumentId, Vec<u32>);
+
 pub struct Overlay {
-    outlines: Query<(DocumentId, Vec<u32>), Vec<(u32, Outline)>>,
+    outlines: Query<PagesInView, Vec<(u32, Outline)>>,
     candidates: Query<DocumentId, Vec<ScoredCandidate>>,
 }
 
@@ -31,7 +33,7 @@ impl Overlay {
     pub fn show(&mut self, ui: &Ui, view: &PageView, review: &Review, shell: &Shell) {
         let ((frames, painter), id) = (view.overlay(ui), review.opened.id());
         let in_view = (id, frames.iter().map(|frame| frame.page).collect());
-        self.outlines.get(&shell.jobs, in_view.clone(), |workspace, (id, pages): &(_, Vec<u32>)| {
+        self.outlines.get(&shell.jobs, in_view.clone(), |workspace, (id, pages): &PagesInView| {
             pages.iter().map(|&page| Ok((page, workspace::outline(&workspace.page(*id, page)?)))).collect()
         });
         self.candidates.get(&shell.jobs, id, |workspace, &id| workspace.explain(id));

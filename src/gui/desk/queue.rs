@@ -18,7 +18,7 @@ type Loaded = Option<Arc<Opened>>;
 enum Wanted {
     Document(DocumentId),
     /// The next that needs review after this one.
-    ToReview(Filter, Sort, Option<DocumentId>),
+    ToReview(Box<Filter>, Sort, Option<DocumentId>),
     Nothing,
 }
 
@@ -119,7 +119,7 @@ impl Queue {
         let goes_by_list = list.shows_other_than_doubts() || shell.read_only();
         let in_list = if open.is_some() { list.neighbour(true) } else { list.first(shell) };
         let in_list = in_list.map_or(Wanted::Nothing, Wanted::Document);
-        let to_review = Wanted::ToReview(list.filter(shell), list.sort(), open);
+        let to_review = Wanted::ToReview(list.filter(shell).into(), list.sort(), open);
         if open.is_some() {
             self.wanted = if goes_by_list { in_list } else { to_review };
             self.ahead.get(&shell.jobs, self.wanted.clone(), |workspace, wanted| wanted.load(workspace));
