@@ -106,8 +106,8 @@ pub fn standing(palette: &Palette, opened: &Opened, stop: &Stop) -> Option<(Icon
     }
 }
 
-/// A value that is not in focus. To a screen reader it is the input that a click makes of it.
-pub fn value_at_rest(ui: &Ui, rect: Rect, opened: &Opened, stop: &Stop, text: &str) -> Response {
+/// A value that is not in focus, with `room` for its text. To a screen reader it is the input that a click makes of it.
+pub fn value_at_rest(ui: &Ui, rect: Rect, opened: &Opened, stop: &Stop, text: &str, room: f32) -> Response {
     let response = ui.interact(rect, ui.scope_id().with(stop), Sense::CLICK);
     response
         .widget_info(|| WidgetInfo { label: Some(opened.name(stop)), ..WidgetInfo::text_edit(true, text, text, "") });
@@ -117,8 +117,11 @@ pub fn value_at_rest(ui: &Ui, rect: Rect, opened: &Opened, stop: &Stop, text: &s
     } else if response.hovered() {
         ui.painter().rect_filled(rect.shrink2(vec2(0.0, 1.0)), RADIUS, palette.hover);
     }
-    let may_be_cut = text.chars().count() > 11;
-    let tip = [may_be_cut.then_some(text), standing(palette, opened, stop).map(|(.., words)| words)];
+    if !response.hovered() {
+        return response;
+    }
+    let is_cut = ui.painter().layout_no_wrap(text.to_owned(), theme::semibold(BODY), palette.text).size().x > room;
+    let tip = [is_cut.then_some(text), standing(palette, opened, stop).map(|(.., words)| words)];
     let tip: Vec<&str> = tip.into_iter().flatten().collect();
     if tip.is_empty() { response } else { response.on_hover_text(tip.join("\n")) }
 }
@@ -137,7 +140,8 @@ fn row(ui: &mut Ui, opened: &Opened, stop: &Stop) -> Response {
     let palette = theme::palette(ui);
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), CONTROL_HEIGHT));
     let text = draft::shown(opened, stop);
-    let response = value_at_rest(ui, rect, opened, stop, &text);
+    let response =
+        value_at_rest(ui, rect, opened, stop, &text, rect.width() - LABEL_WIDTH - SIGN_WIDTH - 4.0 * f32::from(INSET));
     let place =
         paint_label(ui, rect.shrink2(vec2(INSET.into(), 0.0)), opened, stop, palette.weak).shrink2(vec2(8.5, 0.0));
     let spec = opened.spec(stop);

@@ -199,7 +199,7 @@ fn spans(specs: &[FieldSpec], opened: &Opened, left: f32, right: f32) -> Vec<Ran
 fn cell_at_rest(ui: &Ui, rect: Rect, review: &Review, spec: &FieldSpec, stop: &Stop) -> bool {
     let (palette, opened) = (theme::palette(ui), &review.opened);
     let text = draft::shown(opened, stop);
-    let response = fields::value_at_rest(ui, rect, opened, stop, &text);
+    let response = fields::value_at_rest(ui, rect, opened, stop, &text, rect.width() - 2.0 * CELL_INSET.x);
     let mut place = rect.shrink2(CELL_INSET);
     if let Some((sign, ink, _)) = fields::standing(palette, opened, stop).filter(|(_, ink, _)| *ink != palette.faint) {
         let x = if spec.kind.is_numeric() { place.left() + 2.0 } else { place.right() - 2.0 };

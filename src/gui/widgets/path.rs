@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use egui::Ui;
 
-use super::{Button, caption, entered, from_right, text_input};
+use super::{Button, caption, entered, from_right, select_all, text_input};
 use crate::gui::jobs::Task;
 
 /// A missing dialog answers like a cancelled one, only faster than a person could.
@@ -36,7 +36,7 @@ impl PathChooser {
         Self { text: path.display().to_string(), picked: Some(path), ..Self::default() }
     }
 
-    /// Takes the keyboard when it first shows.
+    /// Takes the keyboard when it first shows, so that typing replaces the path.
     pub fn focused(self) -> Self {
         Self { wants_focus: true, ..self }
     }
@@ -66,6 +66,7 @@ impl PathChooser {
                 chosen |= entered(&input);
                 if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
                     input.request_focus();
+                    select_all(ui.ctx(), input.id, &self.text);
                 }
             });
         });

@@ -15,7 +15,7 @@ use crate::support::Sandbox;
 
 fn export_by_keyboard(window: &mut Window, folder: &Path) {
     window.command(Command::Export);
-    window.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
+
     window.type_text(&folder.display().to_string());
     window.press(Key::Enter);
     window.expect("Export written");
