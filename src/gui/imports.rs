@@ -130,7 +130,8 @@ impl Imports {
                 widgets::strong(ui, if running.cancel.is_cancelled() { "Stopping" } else { what });
                 widgets::progress_bar(ui, "Import progress", done as f32 / total.max(1) as f32, 220.0);
                 widgets::caption(ui, detail);
-                let can_cancel = self.running.is_some() && !running.cancel.is_cancelled();
+                let is_downloading = download.is_some() && progress.is_none();
+                let can_cancel = self.running.is_some() && !is_downloading && !running.cancel.is_cancelled();
                 if can_cancel && widgets::from_right(ui, |ui| Button::new("Cancel import").quiet().clicked(ui)) {
                     running.cancel.cancel();
                     self.waiting.clear();
