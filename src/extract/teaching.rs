@@ -24,7 +24,7 @@ pub struct Observation {
 }
 
 /// Looks each approved value up on the page. `None` if nothing there would identify the issuer again.
-pub fn observe(pages: &[Page], approved: &Record, class: &Class) -> Option<Observation> {
+pub fn observe(pages: &[Page], proposed: &Record, approved: &Record, class: &Class) -> Option<Observation> {
     let pages = PageText::all(pages);
     let mut knowledge = Knowledge::default();
     knowledge.classes.extend((!class.is_built_in()).then(|| class.clone()));
@@ -36,8 +36,7 @@ pub fn observe(pages: &[Page], approved: &Record, class: &Class) -> Option<Obser
     for spec in
         class.fields.iter().filter(|spec| !spec.manual && spec.prompt.is_none() && spec.kind != FieldKind::Currency)
     {
-        let (Some(field), Some(proposed)) = (approved.fields.get(&spec.name), unaided.record.fields.get(&spec.name))
-        else {
+        let (Some(field), Some(proposed)) = (approved.fields.get(&spec.name), proposed.fields.get(&spec.name)) else {
             continue;
         };
         let pool = Target::of(&class.name, &spec.name).map(|target| target.pool);

@@ -9,8 +9,8 @@ use crate::{extract, parse};
 const ISSUERS_TO_KNOW_COMPANY: usize = 3;
 
 /// What one approved document teaches; `None` if it names no issuer.
-pub fn lesson(pages: &[Page], _proposal: &Proposal, approved: &Record, class: &Class) -> Option<Profile> {
-    let seen = extract::observe(pages, approved, class)?;
+pub fn lesson(pages: &[Page], proposal: &Proposal, approved: &Record, class: &Class) -> Option<Profile> {
+    let seen = extract::observe(pages, &proposal.record, approved, class)?;
     let typed_only = class.fields.iter().filter(|spec| spec.manual && spec.kind == FieldKind::Text);
     let values = |name: &str| approved.value(name).map(str::to_owned).into_iter().collect();
     Some(Profile {

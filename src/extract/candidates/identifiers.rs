@@ -70,8 +70,8 @@ fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
             .find(|label| segment.text[word.clone()].to_lowercase().starts_with(**label))
             .map(|_| word.start + 2);
         let label_end = glued
-            .filter(|&end| segment.text[end..].starts_with('.') || segment.text[..end].ends_with(['°', 'º', '№']))
-            .next_back();
+            .rev()
+            .find(|&end| segment.text[end..].starts_with('.') || segment.text[..end].ends_with(['°', 'º', '№']));
         let mark = segment.text[word.clone()]
             .rfind([':', '#'])
             .map(|mark| word.start + mark + 1)

@@ -117,7 +117,7 @@ pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable
             tables.extend(table);
         }
     }
-    if !tables.iter().any(|table| table.confirmed && table.score > 6.9) {
+    if !tables.iter().any(|table| table.confirmed && table.score > 6.9 || table.items.len() > 200) {
         let by_figures =
             body::by_figures(text, hints).filter_map(|stretches| best_reading(text, &stretches, hints, &figures));
         let is_likely = |table: &ItemTable| {
@@ -147,10 +147,12 @@ fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &Fig
         |row| !row.is_summary && !row.is_doubtful,
         |row| !row.follows_sum,
     ];
-    let mut readings =
+    let mut tried = FxHashSet::default();
+let mut readings =
         lengths.into_iter().flat_map(|length| filters.map(|keep| (length, keep))).filter_map(|(length, keep)| {
             let rows: Vec<&Row> = parts[..length].iter().flat_map(|(_, rows)| rows).filter(|row| keep(row)).collect();
-            ItemTable::of(text, columns.clone(), &rows, figures)
+            let key = (rows.len(), rows.iter().filter_map(|row| row.worth).sum::<Decimal>());
+tried.insert(key).then(|| ItemTable::of(text, columns.clone(), &rows, figures))?
         });
     let first = readings.next()?;
     Some(if first.confirmed {

@@ -3,6 +3,7 @@
 mod checks;
 mod fields;
 mod learning;
+mod noise;
 mod pages;
 mod tables;
 
