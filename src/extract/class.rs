@@ -66,7 +66,14 @@ pub fn title(text: &Text, at: At) -> Option<(Concepts, f32)> {
         + 0.4 * f32::from(in_capitals);
     let place =
         -1.5 * (segment.rect.top / page.page.height.max(1.0) - 0.3).max(0.0) - 0.02 * segment.line.min(20) as f32;
-    let alone = 1.0 - 0.22 * others as f32 - 0.8 * f32::from(is_label) - 0.4 * f32::from(phrase.partial);
+    let alone = 1.0
+        - 0.22 * others as f32
+        - 0.8 * f32::from(is_label)
+        - 0.4 * f32::from(phrase.partial)
+        - 0.5
+            * f32::from(
+                phrase.tokens.start > 0 && segment.text[meaning.bytes_of(phrase)].starts_with(char::is_lowercase),
+            );
     let also = meaning
         .phrases
         .iter()

@@ -106,7 +106,11 @@ impl Label {
         let last_unknown =
             words.iter().rfind(|&&token| covering(token).is_none()).filter(|_| sentence && fit == Fit::End);
         let counted = phrases.iter().filter(|phrase| last_unknown.is_none_or(|&token| phrase.tokens.start > token));
-        let concepts = combined(&counted.map(|phrase| phrase.concepts & naming).collect::<Vec<_>>());
+        let meanings: Vec<Concepts> = counted.map(|phrase| phrase.concepts & naming).collect();
+        // "Order number / date" names two values.
+        let names_two = printed[mention.bytes.clone()].contains('/')
+            && meanings.first().is_some_and(|first| first.meets(Concepts::NUMBER_LABELS));
+        let concepts = combined(&meanings) | if names_two { meanings[0] } else { Concepts::NONE };
         (!all_words.is_empty()).then_some(Self { mention, concepts, fit, remote: false, busy: false })
     }
 

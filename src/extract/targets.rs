@@ -78,9 +78,12 @@ impl Target {
                 &[PoNumber, OrderNumber, PurchaseOrderTitle],
                 &[Number, Reference],
             ),
-            (_, "po_number") => {
-                (Identifiers, &["order_reference"], &[PoNumber, PurchaseOrderTitle], &[OrderNumber, Reference])
-            }
+            (_, "po_number") => (
+                Identifiers,
+                &["order_reference"],
+                &[PoNumber, PurchaseOrderTitle],
+                &[OrderNumber, BuyerReference, Reference],
+            ),
             (_, "original_invoice_number") => {
                 (Identifiers, &["original_number"], &[OriginalInvoiceNumber], &[InvoiceNumber, InvoiceTitle, Reference])
             }
@@ -104,16 +107,16 @@ impl Target {
             (_, "amount_due") => (Amounts, &["amount_due"], &[AmountDue], &[DueDate]),
             // On an order the buyer is the issuer, and the supplier is addressed.
             (Class::PURCHASE_ORDER, "merchant_name") => {
-                (Names, &["name", "addressee", "supplier"], &[Vendor], &[AccountHolder])
+                (Names, &["name", "addressee", "supplier"], &[Vendor, Recipient], &[AccountHolder])
             }
             (Class::PURCHASE_ORDER, "buyer_name") => {
-                (Names, &["name", "issuer", "orderer"], &[Buyer], &[ShipTo, SignOff])
+                (Names, &["name", "issuer", "orderer"], &[Buyer, Sender], &[ShipTo, SignOff])
             }
-            (_, "vendor_name") => (Names, &["name", "issuer", "seller"], &[Vendor], &[AccountHolder, SignOff]),
+            (_, "vendor_name") => (Names, &["name", "issuer", "seller"], &[Vendor, Sender], &[AccountHolder, SignOff]),
             (_, "merchant_name") => {
-                (Names, &["name", "issuer", "seller", "shop"], &[Vendor], &[AccountHolder, SignOff])
+                (Names, &["name", "issuer", "seller", "shop"], &[Vendor, Sender], &[AccountHolder, SignOff])
             }
-            (_, "buyer_name") => (Names, &["name", "addressee", "buyer"], &[Buyer], &[ShipTo]),
+            (_, "buyer_name") => (Names, &["name", "addressee", "buyer"], &[Buyer, Recipient], &[ShipTo]),
             (_, "vendor_address" | "merchant_address") => (Addresses, &["address"], &[Address], &[]),
             (_, "vendor_tax_id") => (TaxIds, &["tax_id", "vendor_tax_id"], &[TaxId], &[Tax]),
             (_, "buyer_tax_id") => (TaxIds, &["tax_id", "buyer_tax_id"], &[BuyerTaxId], &[TaxId, Tax]),

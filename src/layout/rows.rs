@@ -31,6 +31,15 @@ pub fn rows(layout: &Layout, lines: &[TableLine], anchors: &[usize], text_column
         .find(|&index| space(index) > leading + 0.2 && (index < first || !text_comes_first))
         .unwrap_or(0);
     let end = (last + 1..lines.len()).find(|&index| space(index) > 1.1).unwrap_or(lines.len());
+    // Where each row opens with its number on a line above its figures, those lines are the rows' tops.
+    let numbered: Vec<usize> =
+        (0..end).filter(|&index| text_column > Some(0) && !lines[index].cells[0].is_empty()).collect();
+    let leads = |row: usize| {
+        numbered[row] < anchors[row] && (row == 0 || numbered[row] > anchors[row - 1]) && has_text(numbered[row])
+    };
+    if numbered.len() == anchors.len() && (0..anchors.len()).all(leads) {
+        return numbered.iter().zip(numbered.iter().skip(1).chain([&end])).map(|(&top, &next)| top..next).collect();
+    }
     let cut = |pair: &[usize]| {
         let cuts = pair[0] + 1..=pair[1];
         let usual = if text_comes_first && !has_text(pair[1]) { (pair[1] - 1).max(pair[0] + 1) } else { pair[1] };

@@ -95,7 +95,9 @@ pub fn number_at(text: &str, start: usize, floor: usize) -> Option<(Range<usize>
     let continues =
         after.strip_prefix(['-', '/', ':', '_']).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     // "KR8765432" is an identifier, not kroner.
-    let is_code = text[..start].ends_with(char::is_alphabetic) && digits.len() > 4 && !digits.contains(['.', ',']);
+    let is_code = text[..start].ends_with(char::is_alphabetic)
+        && (digits.len() > 4 || digits.starts_with('0'))
+        && !digits.contains(['.', ',']);
     if continues || is_code || (currency.is_none() && joined(text[..floor + before.len()].chars().rev())) {
         return None;
     }

@@ -28,6 +28,12 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
             numbers.filter_map(|(span, number)| candidate(text, Mention { at, bytes: span.bytes.clone() }, number));
         for mut candidate in found.chain(misread(text, at)) {
             candidate.features.flag("in_table", in_table);
+            if let Some(column) = table
+                .filter(|table| !in_table && table.ends_before(at))
+                .and_then(|table| table.column_over(candidate.evidence.place))
+            {
+                candidate.features.add(&["under_column", column]);
+            }
             candidate.features.flag("after_table", !in_table && table.is_some_and(|table| table.ends_before(at)));
             candidates.push(candidate);
         }

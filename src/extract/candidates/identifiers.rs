@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Candidate, Parties, describe_repeats};
+use crate::extract::class;
 use crate::extract::labels::Label;
 use crate::extract::table::ItemTable;
 use crate::extract::targets::Pool;
@@ -31,6 +32,7 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
                 .meaning(at)
                 .spans_in(&mention.bytes)
                 .any(|span| span.date().is_some() && span.bytes != mention.bytes);
+            let kind = if extent == "whole_rest" && kind == "date" { "mixed" } else { kind };
             if matches!(kind, "money" | "address") || cuts_a_date && kind == "date" {
                 continue;
             }
@@ -46,6 +48,8 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
                 }
             }
             describe_form(&mut candidate, kind, extent);
+            let is_title = |upper: At| class::title(text, upper).is_some_and(|(_, prominence)| prominence > 0.8);
+            candidate.features.flag("under_title", text.walk(at, |segment| segment.above).take(2).any(is_title));
             candidate.features.flag("in_table", in_table);
             candidate.features.flag("in_address", super::addresses::is_address_line(text, at));
             candidates.push(candidate);
@@ -119,7 +123,7 @@ fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
             words[first].start..words[last].end,
             if last > first && extent == "whole" { "several_words" } else { extent },
         ));
-        if prefixed {
+        if prefixed && !meaning.phrases_in(&segment.words[first - 1].bytes).any(|phrase| phrase.concepts.has(Number)) {
             codes.push((
                 words[first - 1].start..words[last].end,
                 if prefix_is_label { "with_label" } else { "with_prefix" },
@@ -129,6 +133,29 @@ fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
             codes.push((words[first].clone(), "first_word"));
         }
         first = end;
+    }
+    // Whatever follows a label for a number may be that number, however it is spaced: "TD / 042 / 25-26".
+    let label_end = meaning
+        .phrases
+        .iter()
+        .rfind(|phrase| phrase.concepts.meets(Concepts::NUMBER_LABELS | Concepts::TITLES))
+        .map(|phrase| meaning.bytes_of(phrase).end);
+    let rest = text.trimmed(Mention { at, bytes: label_end.unwrap_or(0)..segment.text.len() });
+    let printed = text.printed(&rest);
+    let is_code = printed.split(' ').count() <= 5
+        && printed.contains(|letter: char| letter.is_ascii_digit())
+        && !printed.contains(|letter: char| letter.is_lowercase() || matches!(letter, ':' | ','));
+    let ends_in_date = meaning.spans.last().is_some_and(|span| {
+        span.date().is_some() && segment.text[..span.bytes.start].contains(|letter: char| letter.is_ascii_digit())
+    });
+    let announced = || {
+        Label::left_of(text, &rest).is_some_and(|label| label.is(Concepts::NUMBER_LABELS | Concepts::TITLES))
+            || Label::above(text, &rest).is_some_and(|label| label.is(Concepts::NUMBER_LABELS))
+    };
+    if is_code && !ends_in_date && printed.contains(' ') && announced() {
+        codes.retain(|(bytes, _)| *bytes != rest.bytes);
+        codes.iter_mut().for_each(|(_, extent)| *extent = "part_of_rest");
+        codes.push((rest.bytes, "whole_rest"));
     }
     codes
 }
@@ -156,6 +183,7 @@ fn describe_form(candidate: &mut Candidate, kind: &'static str, extent: &'static
     features.step("length", candidate.same.len() as f32, &[2.0, 4.0, 6.0, 13.0, 18.0]);
     features.flag("lower_case", candidate.value.contains(char::is_lowercase));
     features.flag("vat_form", parse::is_vat_number(&candidate.value));
+    features.flag("says_po", candidate.value.split(['-', '/', ' ']).skip(1).any(|part| part == "PO"));
     let prefix = candidate.same.split(|letter: char| letter.is_ascii_digit()).next().unwrap_or_default();
     let prefixes: [(&str, &[&str]); 4] = [
         ("invoice", &["inv", "in", "re", "rg", "fa", "fac", "f", "ft", "fv"]),
@@ -206,7 +234,14 @@ pub fn ibans(text: &Text, identifiers: &[Candidate], parties: &Parties) -> Vec<C
     let labelled = identifiers.iter().filter(|id| id.label_among(Iban.into()).has(Iban) && id.same.len() > 14);
     let malformed: Vec<Candidate> = labelled
         .filter(|id| candidates.iter().all(|known: &Candidate| known.mention.at != id.mention.at))
-        .map(|id| Candidate::new(text, id.mention.clone(), id.same.to_uppercase()))
+        .map(|id| {
+            let next_line = text
+                .walk(id.mention.at, |segment| segment.below)
+                .next()
+                .map_or("", |below| &text.meaning(below).folded.key);
+            let wrapped = Some(format!("{}{next_line}", id.same)).filter(|iban| parse::iban_is_valid(iban));
+            Candidate::new(text, id.mention.clone(), wrapped.unwrap_or(id.same.clone()).to_uppercase())
+        })
         .collect();
     let mut candidates: Vec<Candidate> =
         candidates.into_iter().chain(malformed).map(|iban| mended(text, iban, parse::iban_is_valid)).collect();

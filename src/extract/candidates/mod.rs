@@ -96,6 +96,16 @@ impl Candidate {
                 self.features.add(&[side, "colon"]);
             }
         }
+        let after = self.mention.bytes.end..text.segment(self.mention.at).text.len();
+        let following = text
+            .meaning(self.mention.at)
+            .phrases_in(&after)
+            .next()
+            .filter(|phrase| text.meaning(self.mention.at).bytes_of(phrase).start <= after.start + 2);
+        following
+            .iter()
+            .flat_map(|phrase| (phrase.concepts & Concepts::LABELS).iter())
+            .for_each(|concept| self.features.add(&["label_after", concept.name()]));
         if let Some(label) = &self.left {
             let gap = (rect.left - text.rect(&label.mention).right) / rect.height().max(1.0);
             self.features.step("left_gap", gap, &[1.0, 8.0, 20.0]);

@@ -39,7 +39,8 @@ pub fn parts(text: &Text, amounts: &[Candidate]) -> Vec<Vec<usize>> {
     let is_labelled = |candidate: &Candidate| {
         let label =
             candidate.left.as_ref().is_some_and(|label| label.is(crate::parse::Concepts::of(&[Tax, TaxIncluded])))
-                || amounts::label(candidate).has(Tax);
+                || amounts::label(candidate).has(Tax)
+                || amounts::label(candidate).has(TaxTotal) && rate_beside(text, candidate).is_some();
         let better_in_line = amounts
             .iter()
             .any(|other| share_a_line(text, candidate, other) && other.amount != candidate.amount && has_base(other));

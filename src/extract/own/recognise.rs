@@ -23,7 +23,7 @@ const CLEAR: f32 = 0.7;
 /// probability), with its confidence.
 pub fn recognise<'c>(text: &Text, classes: &'c [Class], built_in: (&str, f32)) -> Option<(&'c Class, f32)> {
     let is_taken = built_in.0 != Class::OTHER && built_in.1 >= SURE;
-let own = classes.iter().filter(|class| !class.is_built_in());
+    let own = classes.iter().filter(|class| !class.is_built_in());
     let mut scored: Vec<(&Class, f32)> = own.filter_map(|class| Some((class, score(text, class, is_taken)?))).collect();
     scored.sort_by(|a, b| b.1.total_cmp(&a.1));
     let &(class, best) = scored.first()?;
@@ -99,7 +99,8 @@ fn score(text: &Text, class: &Class, is_taken: bool) -> Option<f32> {
     let named = if keywords > 0 { 0.3 + 0.2 * keywords as f32 / class.keywords.len() as f32 } else { 0.0 }
         + if is_titled { 0.3 } else { 0.0 };
     let share = if possible > 0.0 { found / possible } else { 0.4 };
-    let is_particular = named > 0.0 || particular >= 3 || !is_taken && (particular == 2 || particular == 1 && share > 0.8);
+    let is_particular =
+        named > 0.0 || particular >= 3 || !is_taken && (particular == 2 || particular == 1 && share > 0.8);
     // Of two classes that fit, the one that explains more is meant.
     (is_particular && share + named >= 0.5).then_some(share + named + 0.02 * found.min(15.0))
 }

@@ -5,7 +5,7 @@ use rust_decimal::Decimal;
 use super::header::{Header, Hints, MONEY, is_wording};
 use crate::extract::labels::{Fit, Label};
 use crate::extract::text::{At, Mention, Text};
-use crate::layout::{self, Piece, TableColumn, TableLine};
+use crate::layout::{self, Piece, Segment, TableColumn, TableLine};
 use crate::model::{Place, Rect, Sums};
 use crate::parse::Concept::*;
 use crate::parse::{Concepts, NumberReading};
@@ -47,13 +47,30 @@ pub struct Part<'a> {
     pub lines: Vec<TableLine>,
 }
 
+impl Stretch {
+    /// "2 x 3.50" beneath an item has figures, but stops short of the amounts.
+    fn with_short_lines_as_words(mut self, text: &Text) -> Self {
+        let rect = |line: usize| text.pages[self.page].layout.lines[line].rect;
+        let rows = Rect::around(self.lines.iter().filter(|&&(_, kind)| is_row(kind)).map(|&(line, _)| rect(line)))
+            .unwrap_or_default();
+        for (_, kind) in self
+            .lines
+            .iter_mut()
+            .filter(|(line, kind)| *kind == Kind::Figures && rect(*line).right < rows.right - 0.4 * rows.width())
+        {
+            *kind = Kind::Words;
+        }
+        self
+    }
+}
+
 impl<'a> Part<'a> {
     pub fn of(text: &Text, stretch: &'a Stretch) -> Self {
         if stretch.ragged {
             return Self::ragged(text, stretch);
         }
         let lines: Vec<usize> = stretch.lines.iter().map(|&(line, _)| line).collect();
-        let shapes_columns = |index: usize| matches!(stretch.lines[index].1, Kind::Product | Kind::Figures);
+        let shapes_columns = |index: usize| is_row(stretch.lines[index].1);
         let (columns, lines) = layout::split_into_columns(
             &text.pages[stretch.page].layout,
             &stretch.header.headings,
@@ -73,8 +90,10 @@ impl<'a> Part<'a> {
             numeric,
         };
         let line = |&(line, kind): &(usize, Kind)| {
-            let last =
-                numbers(text, stretch.page, line).pop().map(|(mention, _)| mention).filter(|_| kind != Kind::Words);
+            let last = numbers(text, stretch.page, line)
+                .pop()
+                .map(|(mention, _)| mention)
+                .filter(|mention| kind != Kind::Words || text.printed(mention).contains(['.', ',']));
             let before =
                 layout.lines[line].segments.clone().map(|segment| At { page: stretch.page, segment }).filter_map(
                     |at| match &last {
@@ -232,6 +251,7 @@ fn stretch(text: &Text, hints: &Hints, header: &Header, page: usize, from: usize
         let far = text_left.is_some()
             && kind != Kind::Product
             && rect.top - layout.lines[line - 1].rect.bottom > 5.0 * rect.height();
+        let adrift = text_left.is_none() && !is_row(kind) && line > from + 6;
         let another_header = kind == Kind::Words
             && Header::at(text, hints, page, line).is_some_and(|other| {
                 other.lines.end > from
@@ -242,6 +262,7 @@ fn stretch(text: &Text, hints: &Hints, header: &Header, page: usize, from: usize
         stretch.closed = kind == Kind::Total;
         if stretch.closed
             || far
+            || adrift
             || another_header
             || text_left.is_some() && matches!(kind, Kind::CarriedForward | Kind::PageNumber)
         {
@@ -306,7 +327,7 @@ pub fn under(text: &Text, header: Header, hints: &Hints) -> Vec<Stretch> {
         let repeated_here = repeated(page, end);
         let section = section.filter(|&line| repeated_here.as_ref().is_none_or(|header| line < header.lines.start));
         next = section.map(|line| (page, line, header.clone())).or(repeated_here.map(after)).or_else(next_page);
-        stretches.push(stretch);
+        stretches.push(stretch.with_short_lines_as_words(text));
     }
     stretches
 }
@@ -336,7 +357,20 @@ pub fn by_figures<'a>(text: &'a Text, hints: &'a Hints) -> impl Iterator<Item = 
         let layout = &text.pages[page].layout;
         let words = |line: usize| layout.segments_of(line).iter().flat_map(|segment| segment.text.split(' '));
         let is_named = words(first).any(|word| word.chars().filter(|letter| letter.is_alphabetic()).count() > 3);
-        let start = if is_named { first } else { first.saturating_sub(1) };
+        // The figures may stand halfway down a block of text, which then starts on the line before.
+        let is_amid_block = |segment: &Segment| {
+            let on_line = |other: Option<usize>, line: usize| {
+                other.is_some_and(|other| {
+                    layout.segments[other].line == line && layout.segments[other].block == segment.block
+                })
+            };
+            first > 0
+                && on_line(segment.above, first - 1)
+                && on_line(segment.below, first + 1)
+                && !is_item(page, first + 1)
+                && layout.blocks[segment.block][0] == segment.above.unwrap_or_default()
+        };
+        let start = first.saturating_sub(usize::from(!is_named || layout.segments_of(first).iter().any(is_amid_block)));
         let is_header = |&line: &usize| {
             is_wording(text, page, line)
                 && layout.segments_of(line).len() > 1

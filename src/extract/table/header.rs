@@ -111,12 +111,14 @@ impl Header {
             });
             let in_first_half = segments.len() == 1 && segments[0].rect.left < layout.lines[line].rect.centre_x();
             let gap = (lower_rect.top - upper_rect.bottom) / own.size;
-            gap < 0.7
-                && is_wording(text, page, added)
-                && (gap < 0.0
-                    || !ruled
-                        && (known * 2 >= segments.len() && (same_type || !in_first_half)
-                            || same_type && !in_first_half && gap < 0.45))
+            let is_second_header = gap < 1.2 && known == segments.len() && known > 1;
+            is_wording(text, page, added)
+                && (is_second_header
+                    || gap < 0.7
+                        && (gap < 0.0
+                            || !ruled
+                                && (known * 2 >= segments.len() && (same_type || !in_first_half)
+                                    || same_type && !in_first_half && gap < 0.45)))
         };
         let start =
             (line.saturating_sub(2)..line).rev().take_while(|&upper| wraps(upper + 1, upper)).last().unwrap_or(line);

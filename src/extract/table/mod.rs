@@ -17,11 +17,12 @@ use self::figures::Figures;
 use self::header::Header;
 use self::items::Row;
 use super::text::{At, Text};
-use crate::model::{Column, LineItem, Place};
-use crate::parse::{self, Span, Vocabulary};
+use crate::model::{Column, LineItem, Place, Rect};
+use crate::parse::{self, Concept, Span, Vocabulary};
 
 const MOST_HEADERS: usize = 8;
 
+#[derive(Clone)]
 pub struct ItemTable {
     pub columns: Vec<Column>,
     pub items: Vec<LineItem>,
@@ -41,6 +42,46 @@ impl ItemTable {
 
     pub fn ends_before(&self, at: At) -> bool {
         self.last < at
+    }
+
+    /// Whether a segment stands between the header and the last row, as headings and section titles do.
+    pub fn surrounds(&self, text: &Text, at: At) -> bool {
+        let (first, rect) = (self.columns[0].place, text.segment(at).rect);
+        let header = Rect::around(self.columns.iter().map(|column| column.place.rect)).unwrap_or_default();
+        let has_header = self.columns.iter().any(|column| !column.heading.is_empty());
+        let area = Rect { bottom: text.segment(self.last).rect.bottom, ..header };
+        self.holds(at)
+            || has_header
+                && at.page == self.last.page
+                && text.pages[at.page].page.number == first.page
+                && area.holds_centre_of(rect)
+    }
+
+    /// What kind of column a figure beneath the table would be the sum of.
+    pub fn column_over(&self, place: Place) -> Option<&'static str> {
+        let column = self.columns.iter().find(|column| {
+            column.place.page == place.page && column.place.rect.overlap_x(place.rect) > 0.5 * place.rect.width()
+        })?;
+        let is_tax = Vocabulary::get().meaning(&parse::key(&column.heading)).has(Concept::TaxAmountColumn);
+        match column.role.as_deref() {
+            Some("amount") => Some("amount"),
+            Some("quantity") => Some("quantity"),
+            _ => is_tax.then_some("tax"),
+        }
+    }
+
+    /// This table and a later one as one, as "Labour" and "Parts" are.
+    fn joined(mut self, later: &Self) -> Self {
+        let shift = self.items.len() as u32;
+        self.items.extend(later.items.iter().map(|item| LineItem { id: item.id + shift, ..item.clone() }));
+        self.line_adjustments.extend(later.line_adjustments.iter().map(|&(id, amount)| (id + shift, amount)));
+        self.segments.extend(&later.segments);
+        Self {
+            last: later.last,
+            sum: self.sum.zip(later.sum).map(|(a, b)| a + b),
+            score: self.score.max(later.score) + 0.5,
+            ..self
+        }
     }
 
     pub fn last_page(&self) -> usize {
@@ -117,6 +158,22 @@ pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable
             tables.extend(table);
         }
     }
+    let mut described = tables.iter().filter(|table| table.items[0].value("description").is_some_and(is_description));
+    let mut joined = described.next().cloned();
+    let mut together = Vec::new();
+    for later in described {
+        joined =
+            joined.map(|table| if table.segments.is_disjoint(&later.segments) { table.joined(later) } else { table });
+        let adds_up = |table: &ItemTable| {
+            table.last == later.last && table.sum.is_some_and(|sum| figures.confirm(sum, |at| !table.holds(at)))
+        };
+        together.extend(joined.clone().filter(adds_up).map(|table| ItemTable {
+            confirmed: true,
+            score: table.score + 4.0 * f32::from(!later.confirmed),
+            ..table
+        }));
+    }
+    tables.extend(together);
     if !tables.iter().any(|table| table.confirmed && table.score > 6.9 || table.items.len() > 200) {
         let by_figures =
             body::by_figures(text, hints).filter_map(|stretches| best_reading(text, &stretches, hints, &figures));
@@ -127,7 +184,11 @@ pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable
         };
         tables.extend(by_figures.filter(is_likely).map(|table| ItemTable { score: table.score - 1.0, ..table }));
     }
-    tables.into_iter().rev().max_by(|a, b| a.score.total_cmp(&b.score))
+    // Of tables that add up, the one that accounts for the most is the whole.
+    let worth = |table: &ItemTable| table.sum.filter(|_| table.confirmed && table.items.len() > 1).map(|sum| sum.abs());
+    let most = tables.iter().filter_map(worth).max();
+    let score = |table: &ItemTable| table.score + 1.5 * f32::from(most.is_some() && worth(table) == most);
+    tables.into_iter().rev().max_by(|a, b| score(a).total_cmp(&score(b)))
 }
 
 /// Which rows count is settled by which ones add up to a printed amount: all stretches or the first few,
@@ -148,11 +209,11 @@ fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &Fig
         |row| !row.follows_sum,
     ];
     let mut tried = FxHashSet::default();
-let mut readings =
+    let mut readings =
         lengths.into_iter().flat_map(|length| filters.map(|keep| (length, keep))).filter_map(|(length, keep)| {
             let rows: Vec<&Row> = parts[..length].iter().flat_map(|(_, rows)| rows).filter(|row| keep(row)).collect();
             let key = (rows.len(), rows.iter().filter_map(|row| row.worth).sum::<Decimal>());
-tried.insert(key).then(|| ItemTable::of(text, columns.clone(), &rows, figures))?
+            tried.insert(key).then(|| ItemTable::of(text, columns.clone(), &rows, figures))?
         });
     let first = readings.next()?;
     Some(if first.confirmed {

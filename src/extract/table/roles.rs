@@ -4,12 +4,12 @@ use rust_decimal::Decimal;
 
 use super::body::{Kind, Part};
 use super::figures::Figures;
-use super::header::{Hints, MONEY};
+use super::header::Hints;
 use crate::extract::text::{At, Text};
 use crate::layout::TableLine;
 use crate::model::{LineItem, Sums};
 use crate::parse::Concept::*;
-use crate::parse::{self, Concept, Concepts, Vocabulary};
+use crate::parse::{self, Concept, Vocabulary};
 
 /// Rows beyond these add nothing to the choice.
 const SAMPLE: usize = 40;
@@ -68,25 +68,19 @@ impl Roles {
         let letters = |column: usize| {
             texts(column).map(|cell| cell.chars().filter(|letter| letter.is_alphabetic()).count()).sum::<usize>()
         };
-        let other = Concepts::of(&[DateColumn, OtherColumn, UnitColumn, TaxRateColumn, QuantityColumn]) | MONEY;
         let pieces = |column: usize| part.lines.iter().take(2 * SAMPLE).flat_map(move |line| &line.cells[column]);
-        let is_figures = |column: usize| pieces(column).all(|piece| piece.numeric) && !describes(column);
-        let may_describe = |&column: &usize| {
-            letters(column) > 0
-                && !is_figures(column)
-                && (describes(column)
-                    || !part.concepts(column).meets(other)
-                        && !mostly(column, &is_unit)
-                        && letters(column) > 3 * sample.len() / 2 + 1
-                        && !mostly(column, &|cell| parse::currency_sign(cell).is_some()))
+        let is_words = |column: usize| {
+            !pieces(column).all(|piece| piece.numeric)
+                && letters(column) > 3 * sample.len() / 2 + 1
+                && !mostly(column, &|cell| is_unit(cell) || parse::currency_sign(cell).is_some())
         };
-        let description = free.iter().copied().filter(|&column| roles.0[column].is_none()).filter(may_describe);
-        let description =
-            description.max_by_key(|&column| (describes(column) && !mostly(column, &is_code), letters(column)));
-        let is_prose =
-            |&column: &usize| roles.0[column].is_none() && !is_figures(column) && letters(column) > 5 * sample.len();
-        let description =
-            description.or_else(|| free.iter().copied().filter(is_prose).max_by_key(|&column| letters(column)));
+        let may_describe = |&column: &usize| {
+            roles.0[column].is_none() && (describes(column) && letters(column) > 0 || is_words(column))
+        };
+        let rank = |&column: &usize| {
+            (describes(column) && !mostly(column, &is_code), !part.concepts(column).has(DateColumn), letters(column))
+        };
+        let description = free.iter().copied().filter(may_describe).max_by_key(rank);
         for &column in &free {
             let role = match part.concepts(column) {
                 _ if roles.0[column].is_some() => continue,

@@ -25,7 +25,9 @@ pub fn parts(text: &Text, line: Mention) -> Vec<Mention> {
             '•' | '·' | '|' | '●' | '▪' | '∙' | '⋅' | ';' => true,
             '-' | '–' | '—' | '/' | '*' => spaced || in_tag,
             ',' => !legal_form_at(end),
-            '(' => printed[end..].split(')').next().is_some_and(|aside| aside.contains(|c: char| c.is_ascii_digit())),
+            '(' => printed[end..].split(')').next().is_some_and(|aside| {
+                aside.contains(|c: char| c.is_ascii_digit()) || aside.starts_with(char::is_lowercase)
+            }),
             _ => in_tag,
         };
         in_tag &= letter != '>';
@@ -99,6 +101,22 @@ pub fn names_in(text: &Text, part: Mention) -> Vec<(Mention, &'static str)> {
             let end = (bytes.end + usize::from(segment.text[bytes.end..].starts_with('.'))).min(part.bytes.end);
             names.extend(first.map(|first| (cut(first.bytes.start.max(part.bytes.start)..end), "at_legal_form")));
         }
+    }
+    // "Receipt from Acme" is a label and a name, never a name.
+    let opens_with_label = meaning.phrases_in(&part.bytes).next().is_some_and(|phrase| {
+        phrase.tokens.len() > 1
+            && meaning.bytes_of(phrase).start == part.bytes.start
+            && phrase.concepts.meets(Concepts::PARTY_LABELS | Honorific.into())
+    });
+    let has_cut = names.iter().any(|(_, cut)| cut.starts_with("after"));
+    names.retain(|(name, _)| !(opens_with_label && has_cut && *name == part));
+    // "Harlan, Voss & Co" is not parted at its comma.
+    if part.bytes.start > 0
+        && last_phrase(text, &part).has(LegalForm)
+        && segment.text[..part.bytes.start].trim_end().ends_with(',')
+        && segment.text[..part.bytes.start].split(' ').count() <= 3
+    {
+        names.push((cut(0..part.bytes.end), "with_comma"));
     }
     let mut distinct: Vec<(Mention, &str)> = Vec::new();
     names.into_iter().for_each(|name| distinct.extend(distinct.iter().all(|known| known.0 != name.0).then_some(name)));

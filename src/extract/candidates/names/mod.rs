@@ -27,7 +27,7 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
     let pages = text.all().filter(|at| at.page == 0 || at.page + 1 == text.pages.len());
     let first_address = text.all().take(60).find(|&at| text.meaning(at).has_digits() && is_address_line(text, at));
     let mut candidates = Vec::new();
-    for at in pages.filter(|&at| table.is_none_or(|table| !table.holds(at))) {
+    for at in pages.filter(|&at| table.is_none_or(|table| !table.surrounds(text, at))) {
         let crowded = candidates.len() > MOST;
         if crowded && !text.meaning(at).concepts.meets(Concepts::PARTY_LABELS | LegalForm.into())
             || candidates.len() > 2 * MOST
@@ -112,7 +112,7 @@ fn describe_across_mentions(text: &Text, candidates: &mut [Candidate]) {
             .map(|candidate| candidate.same.clone())
             .collect::<Vec<_>>()
     };
-    let labelled = [Vendor, Buyer].map(|concept| (concept, labelled(concept)));
+    let labelled = [Vendor, Buyer, Sender, Recipient].map(|concept| (concept, labelled(concept)));
     let largest = candidates.iter().map(|candidate| text.segment(candidate.mention.at).size).fold(0.0, f32::max);
     let is_company = |name: &&Candidate| name.features.has("legal_form") && !name.features.has("wrapped");
     let companies: Vec<At> = candidates.iter().filter(is_company).map(|name| name.mention.at).collect();
