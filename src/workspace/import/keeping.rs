@@ -1,18 +1,19 @@
 //! Stores what became of each file: its documents, its failure, or that it was passed over.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::finding::{Arrival, Content};
-use crate::model::review::{Action, Edits, FileOutcome, Outcome, Source};
+use super::reading::{Read, ReadResult, Reader};
+use super::rereading::keep_again;
+use crate::model::review::{Action, FileOutcome, Outcome, Source};
 use crate::model::{Class, DocumentId, Knowledge, PageRange, Proposal, Reading, Record};
-use crate::read::ReadError;
+use crate::read::{ReadError, Worker};
 use crate::store::{self, Db, FileId, Stored, StoredFile};
+use crate::workspace::Workspace;
 use crate::workspace::books::{Books, blank_document};
-use crate::workspace::pipeline::Processed;
 use crate::workspace::queue::Queue;
-use crate::workspace::{Workspace, audit, learning};
-
-pub(super) type ReadResult = Result<Processed, ReadError>;
 
 /// What became of a file, and its id if OCR has yet to read it.
 pub(super) type Kept = (FileOutcome, Option<FileId>);
@@ -27,14 +28,25 @@ enum Fate {
     Skipped(&'static str),
     CopyOf(Box<StoredFile>),
     /// With the hash of its bytes, which is empty if it has none.
-    Read(String, Box<ReadResult>),
+    Read(String, Box<Read>),
+}
+
+/// A file to read.
+pub(super) struct Job {
+    arrival: Arrival,
+    sha256: String,
+    knowledge: Arc<Knowledge>,
+}
+
+impl Job {
+    pub fn read(self, reader: &Reader, worker: &mut Worker) -> Entry {
+        let Self { arrival, sha256, knowledge } = self;
+        let result = arrival.bytes().and_then(|bytes| reader.read(worker, bytes, &knowledge));
+        Entry { arrival, fate: Fate::Read(sha256, Read { result, knowledge }.into()) }
+    }
 }
 
 impl Entry {
-    pub fn read(arrival: Arrival, sha256: String, result: ReadResult) -> Self {
-        Self { arrival, fate: Fate::Read(sha256, result.into()) }
-    }
-
     pub fn ends_found_file(&self) -> bool {
         self.arrival.is_last
     }
@@ -43,7 +55,6 @@ impl Entry {
 /// Stores the files of one import.
 pub(super) struct Keeper<'a> {
     pub workspace: &'a Workspace,
-    pub knowledge: &'a Knowledge,
     pub batch: String,
     pub has_models: bool,
     /// The files are those of a watched folder, which nobody asked for one by one.
@@ -54,35 +65,41 @@ pub(super) struct Keeper<'a> {
 
 impl Keeper<'_> {
     /// Queues a file for reading, unless what it is or its hash settles its fate.
-    pub fn admit(&self, mut arrival: Arrival, queue: &mut Queue<(Arrival, String), Entry>) -> Result<()> {
+    pub fn admit(&self, mut arrival: Arrival, queue: &mut Queue<Job, Entry>) -> Result<()> {
         let (sha256, size) = match &arrival.content {
             Content::Skipped(cause) => return queue.push_done(Entry { fate: Fate::Skipped(cause), arrival }),
-            Content::Unreadable(_) => return queue.push((arrival, String::new()), 0),
+            Content::Unreadable(_) => {
+                return queue.push(Job { arrival, sha256: String::new(), knowledge: self.workspace.knowledge()? }, 0);
+            }
             Content::Bytes(bytes) => (store::sha256(bytes), bytes.len()),
         };
-        let fate = self.workspace.store.read(|db| {
+        let (fate, knowledge) = self.workspace.store.read(|db| {
             let removed = (self.is_watching && db.was_removed(&sha256)?).then_some("it was removed from the store");
             let copy_of = db.files_with_hash(&sha256)?.into_iter().find(|file| file.error.is_none());
-            Ok(copy_of.map(|file| Fate::CopyOf(file.into())).or(removed.map(Fate::Skipped)))
+            let fate = copy_of.map(|file| Fate::CopyOf(file.into())).or(removed.map(Fate::Skipped));
+            Ok((fate, self.workspace.knowledge_in(db)?))
         })?;
-        let Some(fate) = fate else { return queue.push((arrival, sha256), size) };
+        let Some(fate) = fate else { return queue.push(Job { arrival, sha256, knowledge }, size) };
         arrival.content = Content::Bytes(Vec::new());
         queue.push_done(Entry { arrival, fate })
     }
 
     /// Stores a group of entries in one transaction.
     pub fn keep_all(&self, entries: Vec<Entry>) -> Result<Vec<Kept>> {
-        self.workspace.with_books(None, |books| entries.into_iter().map(|entry| self.keep(books, entry)).collect())
+        self.workspace.with_books(None, |books| {
+            let knowledge = self.workspace.knowledge_in(books.db)?;
+            entries.into_iter().map(|entry| self.keep(books, entry, &knowledge)).collect()
+        })
     }
 
-    fn keep(&self, books: &Books, Entry { arrival, fate }: Entry) -> Result<Kept> {
+    fn keep(&self, books: &Books, Entry { arrival, fate }: Entry, knowledge: &Arc<Knowledge>) -> Result<Kept> {
         let (sha256, result) = match fate {
             Fate::Skipped(cause) => {
                 books.db.pass_over(&self.batch, &arrival.path, cause, None)?;
                 return Ok((FileOutcome::skipped(arrival.path, cause), None));
             }
             Fate::CopyOf(file) => return self.keep_copy(books.db, arrival.path, &file),
-            Fate::Read(sha256, result) => (sha256, *result),
+            Fate::Read(sha256, read) => (sha256, read.into_result(knowledge)),
         };
         if let Err(error @ ReadError::Unavailable(_)) = result {
             return Err(error.into());
@@ -106,7 +123,7 @@ impl Keeper<'_> {
         let earlier_failure =
             same_bytes.pop().map_or_else(|| completed(books.db, &source, bytes), |file| Ok(Some(file)))?;
         let (file, ids) = match earlier_failure {
-            Some(file) => keep_again(books, file, result, self.knowledge, self.has_models)?,
+            Some(file) => keep_again(books, file, result, knowledge, self.has_models)?,
             None => keep_new(books, source, bytes, result, self.has_models)?,
         };
         Ok((
@@ -177,7 +194,7 @@ fn keep_new(
     Ok((file, ids))
 }
 
-fn add(
+pub(super) fn add(
     books: &Books,
     file: &StoredFile,
     reading: &Reading,
@@ -187,73 +204,4 @@ fn add(
         Stored { file: file.id, document: blank_document(file.source.clone(), range, file.error.clone()), proposal };
     books.compose(&mut stored)?;
     books.add(&mut stored, if file.error.is_some() { &[] } else { range.of(&reading.pages) }, Action::Imported, None)
-}
-
-/// Stores what OCR made of a waiting file, unless another import was quicker. Gives its error and its documents.
-pub(super) fn keep_scan(
-    books: &Books,
-    file: FileId,
-    result: ReadResult,
-    knowledge: &Knowledge,
-) -> Result<(Option<String>, Vec<DocumentId>)> {
-    match (books.db.file(file)?.filter(|file| file.source.awaits_ocr), result) {
-        (_, Err(error @ ReadError::Unavailable(_))) => Err(error.into()),
-        // A locked file waits until its password is given again.
-        (Some(file), result) if !result.as_ref().is_err_and(ReadError::wants_password) => {
-            keep_again(books, file, result, knowledge, false).map(|(file, ids)| (file.error, ids))
-        }
-        _ => Ok((None, books.db.documents_of(file)?)),
-    }
-}
-
-/// Stores a new reading of a file that failed or waited for OCR. Its documents keep their ids, edits and decisions.
-pub(super) fn keep_again(
-    books: &Books,
-    mut file: StoredFile,
-    result: ReadResult,
-    knowledge: &Knowledge,
-    has_models: bool,
-) -> Result<(StoredFile, Vec<DocumentId>)> {
-    let old: Vec<_> =
-        books.db.documents_of(file.id)?.into_iter().map(|id| books.db.stored(id)).collect::<Result<_>>()?;
-    let had_pages = file.source.page_count > 0;
-    let (error, reading, documents) = outcome_of(result, &mut file.source, has_models);
-    file.error = error;
-    books.db.update_file(&file)?;
-    books.db.put_reading(file.id, &reading)?;
-
-    let worked_on = |it: &Stored| it.document.work.decision.is_some() || it.document.work.edits != Edits::default();
-    let keeps_ranges = had_pages && (old.iter().any(worked_on) || !books.db.retired_documents_of(file.id)?.is_empty());
-    let in_same_range = |Stored { document, proposal, .. }: &Stored| -> Result<_> {
-        let read_anew = || {
-            books.db.reading(file.id, document.pages).map(|it| learning::proposal(&it, &document.work.edits, knowledge))
-        };
-        Ok((document.pages, if file.error.is_some() { proposal.clone() } else { read_anew()? }))
-    };
-    let documents = if keeps_ranges || file.error.is_some() {
-        old.iter().map(in_same_range).collect::<Result<_>>()?
-    } else {
-        documents
-    };
-
-    let mut documents = documents.into_iter();
-    for before in old {
-        let Some((range, proposal)) = documents.next() else {
-            books.retire(before, "joined to its neighbour when the file was read again", Action::Joined, None)?;
-            continue;
-        };
-        let mut after = Stored { file: file.id, document: before.document.clone(), proposal };
-        (after.document.source, after.document.error, after.document.pages) =
-            (file.source.clone(), file.error.clone(), range);
-        if after.document.work.decision.is_none() {
-            books.compose(&mut after)?;
-        }
-        if file.error.is_none() {
-            audit::pages_changed(books.db, before.document.id, range.of(&reading.pages))?;
-        }
-        books.save(&before, &mut after, Action::Extracted, Some("the file was read again"))?;
-    }
-    documents.try_for_each(|document| add(books, &file, &reading, document).map(drop))?;
-    let ids = books.db.documents_of(file.id)?;
-    Ok((file, ids))
 }

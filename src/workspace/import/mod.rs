@@ -3,6 +3,7 @@
 mod finding;
 mod keeping;
 mod reading;
+mod rereading;
 mod unstored;
 mod watching;
 
@@ -11,9 +12,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use finding::{Arrival, Finder, Found};
-use keeping::{Entry, Keeper};
-use reading::Reader;
+use finding::{Finder, Found};
+use keeping::{Entry, Job, Keeper};
+use reading::{Read, Reader};
 pub use unstored::{Extraction, parse_file};
 
 use super::viewing::objection;
@@ -66,14 +67,14 @@ impl Workspace {
         }
         self.ensure_writable()?;
         ensure!(!document.source.sha256.is_empty(), "the file could not be opened, so import it again");
-        let (file, reader) = (self.store.read(|db| db.place_of(id))?.0, self.reader(models::installed())?);
-        let result = match reader.read(&mut Worker::new(self.worker()), &self.original(id)?) {
+        let (reader, knowledge) = (self.reader(models::installed()), self.knowledge()?);
+        let result = match reader.read(&mut Worker::new(self.worker()), &self.original(id)?, &knowledge) {
             Err(error) if error.wants_password() => return Err(objection(error)),
             result => result,
         };
         self.with_books(None, |books| {
-            let file = books.db.file(file)?.context("the file was removed")?;
-            keeping::keep_again(books, file, result, &reader.knowledge, false)?;
+            let file = books.db.file(books.db.place_of(id)?.0)?.context("the file was removed")?;
+            rereading::keep_again(books, file, result, &knowledge, false)?;
             books.db.document(id)
         })
     }
@@ -99,14 +100,14 @@ impl Workspace {
 
     /// One page of a stored file, read again as it stands after so many quarter turns.
     pub(super) fn read_turned(&self, file: FileId, number: u32, quarters: u8) -> Result<Option<Page>> {
-        let (reader, bytes) = (self.reader(models::installed())?, self.store.read(|db| db.original(file))?);
+        let (reader, bytes) = (self.reader(models::installed()), self.store.read(|db| db.original(file))?);
         let reading =
             reader.read_turned(&mut Worker::new(self.worker()), &bytes, number, quarters).map_err(objection)?;
         Ok(reading.pages.into_iter().find(|page| page.number == number))
     }
 
-    fn reader(&self, models: Option<PathBuf>) -> Result<Reader> {
-        Ok(Reader { knowledge: self.knowledge()?, passwords: self.passwords(), models })
+    fn reader(&self, models: Option<PathBuf>) -> Reader {
+        Reader { passwords: self.passwords(), models }
     }
 }
 
@@ -139,14 +140,11 @@ impl<'a> Import<'a> {
         let (workspace, cancel, has_models) = (self.workspace, self.cancel, self.models.is_some());
         let mut stage = Stage::new(ImportStage::Files, found.len());
         self.tell_progress(&stage);
-        let reader = workspace.reader(None)?;
+        let reader = workspace.reader(None);
         let batch = self.batch.map_or_else(|| jiff::ZonedDateTime::now().date().to_string(), str::to_owned);
         let is_named = self.batch.is_some();
-        let keeper = Keeper { workspace, knowledge: &reader.knowledge, batch, has_models, is_watching, is_named };
-        let read = |worker: &mut Worker, (arrival, sha256): (Arrival, String)| {
-            let result = arrival.bytes().and_then(|bytes| reader.read(worker, bytes));
-            Entry::read(arrival, sha256, result)
-        };
+        let keeper = Keeper { workspace, batch, has_models, is_watching, is_named };
+        let read = |worker: &mut Worker, job: Job| job.read(&reader, worker);
         let keep = |entries: Vec<Entry>| {
             stage.done += entries.iter().filter(|entry| entry.ends_found_file()).count() as u64;
             for (outcome, scan) in keeper.keep_all(entries)? {
@@ -188,15 +186,18 @@ impl<'a> Import<'a> {
         }
         let mut stage = Stage::new(ImportStage::Scans, files.len());
         self.tell_progress(&stage);
-        let reader = workspace.reader(self.models.clone())?;
+        let reader = workspace.reader(self.models.clone());
         let read = |worker: &mut Worker, file| -> Result<_> {
-            Ok((file, reader.read(worker, &workspace.store.read(|db| db.original(file))?)))
+            let (bytes, knowledge) = (workspace.store.read(|db| db.original(file))?, workspace.knowledge()?);
+            Ok((file, Read { result: reader.read(worker, &bytes, &knowledge), knowledge }))
         };
-        let keep = |group: Vec<Result<_>>| {
+        let keep = |group: Vec<Result<(FileId, Read)>>| {
             for scan in group {
-                let (file, result) = scan?;
-                let (error, ids) =
-                    workspace.with_books(None, |books| keeping::keep_scan(books, file, result, &reader.knowledge))?;
+                let (file, read) = scan?;
+                let (error, ids) = workspace.with_books(None, |books| {
+                    let knowledge = workspace.knowledge_in(books.db)?;
+                    rereading::keep_scan(books, file, read.into_result(&knowledge), &knowledge)
+                })?;
                 for mut outcome in self.untold.remove(&file).unwrap_or_default() {
                     outcome.ids.clone_from(&ids);
                     if let Some(cause) = &error {

@@ -1,7 +1,6 @@
 //! Reads and extracts files without storing anything.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
@@ -31,8 +30,8 @@ impl Extraction<'_> {
     pub fn run(&self, paths: &[PathBuf], report: &mut dyn FnMut(FileOutcome) -> Result<()>) -> Result<ImportCounts> {
         let known = self.workspace.map(Workspace::knowledge).transpose()?.unwrap_or_default();
         let classes = classes::with_class_files(known.classes.clone(), self.class_files)?;
-        let knowledge = Arc::new(Knowledge::new(classes, known.company.clone(), known.profiles().to_vec()));
-        let reader = Reader { knowledge, passwords: self.passwords.to_vec(), models: models::installed() };
+        let knowledge = Knowledge::new(classes, known.company.clone(), known.profiles().to_vec());
+        let reader = Reader { passwords: self.passwords.to_vec(), models: models::installed() };
         let cancel = Cancel::default();
         let found = Finder::new(self.workspace.map(Workspace::path), &cancel).find(paths)?;
 
@@ -47,7 +46,7 @@ impl Extraction<'_> {
         queue::run(
             self.worker,
             &cancel,
-            |worker, arrival| self.extract(&reader, worker, arrival),
+            |worker, arrival| self.extract(&reader, &knowledge, worker, arrival),
             tell,
             |queue| {
                 finding::load_all(found, &cancel, &mut |arrival| match arrival {
@@ -62,11 +61,17 @@ impl Extraction<'_> {
         Ok(counts)
     }
 
-    fn extract(&self, reader: &Reader, worker: &mut Worker, arrival: Arrival) -> Result<FileOutcome> {
+    fn extract(
+        &self,
+        reader: &Reader,
+        knowledge: &Knowledge,
+        worker: &mut Worker,
+        arrival: Arrival,
+    ) -> Result<FileOutcome> {
         if let Content::Skipped(cause) = arrival.content {
             return Ok(FileOutcome::skipped(arrival.path, cause));
         }
-        let result = arrival.bytes().and_then(|bytes| reader.read(worker, bytes));
+        let result = arrival.bytes().and_then(|bytes| reader.read(worker, bytes, knowledge));
         if let Err(error @ ReadError::Unavailable(_)) = result {
             bail!(error);
         }
@@ -77,7 +82,7 @@ impl Extraction<'_> {
         let documents = documents.into_iter().map(|(range, proposal)| {
             let mut record = proposal.record;
             if error.is_none() {
-                let class = class_of(&reader.knowledge.classes, &record);
+                let class = class_of(&knowledge.classes, &record);
                 language_model::fill_unstored(self.workspace, &class, &mut record);
                 check::within(&mut record, &class);
             }

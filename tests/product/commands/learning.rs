@@ -1,7 +1,7 @@
 //! What approvals teach, whom it reaches, and how it is taken back.
 
 use vouch::model::DocumentId;
-use vouch::model::review::Cancel;
+use vouch::model::review::{Cancel, Filter, ImportEvent, ImportOptions};
 
 use super::{assert_verifies, numbered, typed, value};
 use crate::support::{Invoice, Sandbox};
@@ -48,7 +48,7 @@ fn reopening_and_forgetting_unteach_but_leave_approved_documents_alone() {
         sandbox.ok(&["set", "1", "po_number=K-701"]);
         sandbox.ok(&["approve", "1"]);
         assert!(sandbox.ok(&["profiles", "list"]).stdout.contains("Harbour Paper Ltd"));
-        let only_second = vouch::model::review::Filter { ids: Some(vec![DocumentId(2)]), ..Default::default() };
+        let only_second = Filter { ids: Some(vec![DocumentId(2)]), ..Default::default() };
         assert_eq!(sandbox.workspace().approve_ready(&only_second).unwrap(), 1);
 
         sandbox.ok(unteach);
@@ -68,6 +68,26 @@ fn undoing_the_approval_unteaches() {
     workspace.undo().unwrap();
     assert_eq!(changed(), 3);
     assert_eq!(orders(&sandbox), ["K-701", "", "", "", ""]);
+}
+
+#[test]
+fn what_is_taught_during_an_import_reaches_the_files_still_to_come() {
+    let sandbox = store_of_five();
+    let (workspace, first) = (sandbox.workspace(), DocumentId(1));
+    let late = Invoice { details: vec![("Zork".into(), "K-706".into())], ..numbered(6) };
+    let locked = std::fs::File::open(sandbox.write("more/b.pdf", late.pdf())).unwrap();
+    locked.lock().unwrap();
+    sandbox.write("more/a.pdf", numbered(7).pdf());
+    let mut teach_at_first_file = |event| {
+        if matches!(event, ImportEvent::File(file) if file.path.ends_with("a.pdf")) {
+            workspace.edit(first, &[typed("po_number", "K-701")]).unwrap();
+            workspace.approve(&[first], None).unwrap();
+            workspace.apply_lessons(&Cancel::default()).unwrap();
+            locked.unlock().unwrap();
+        }
+    };
+    workspace.import(&[sandbox.path("more")], &ImportOptions::default(), &mut teach_at_first_file).unwrap();
+    assert_eq!(value(&workspace, DocumentId(7), "po_number"), "K-706");
 }
 
 #[test]
