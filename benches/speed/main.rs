@@ -17,6 +17,10 @@ use std::process::Command;
 use commands::Bench;
 use timings::Timings;
 
+/// As in the program, since the window and the workspace are timed in this process.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const VOUCH: &str = env!("CARGO_BIN_EXE_vouch");
 const SIZES: [usize; 3] = [100, 10_000, 100_000];
 /// Each of these runs in a process of its own, so that its memory is measured alone: `speed window STORE`.
