@@ -74,6 +74,14 @@ pub fn title(text: &Text, at: At) -> Option<(Concepts, f32)> {
             * f32::from(
                 phrase.tokens.start > 0 && segment.text[meaning.bytes_of(phrase)].starts_with(char::is_lowercase),
             );
+    // "Receipt rolls" in a row of figures is an item.
+    let figures = page.layout.lines[segment.line]
+        .segments
+        .clone()
+        .flat_map(|other| &page.meanings[other].spans)
+        .filter_map(Span::number);
+    let alone = alone
+        - 1.5 * f32::from(figures.filter(|number| number.decimal_comma().is_some()).count() > usize::from(others == 0));
     let also = meaning
         .phrases
         .iter()

@@ -74,7 +74,24 @@ impl<'a> Document<'a> {
             .unwrap_or((&Class::built_in()[0], 0.0));
         let rival = ranked.iter().map(|&(rival, _)| rival).find(|&rival| rival != class.name).unwrap_or_default();
         let message = format!("This may not be “{}” but “{}”", class.title(), Class::title_of(rival));
+        if class.name == Class::OTHER && self.is_illegible() {
+            return (
+                class,
+                doubt("Too little could be read to tell what this is. Is the page upright?".to_owned()),
+                probability.min(0.5),
+            );
+        }
         (class, (probability < SURE && !is_unread).then(|| doubt(message)).flatten(), probability)
+    }
+
+    /// A scan of which OCR made little sense.
+    fn is_illegible(&self) -> bool {
+        let scans = self.text.pages.iter().filter(|page| page.page.source == TextSource::Ocr);
+        let known = scans.clone().flat_map(|page| &page.meanings).filter(|meaning| !meaning.phrases.is_empty()).count();
+        let words = scans.flat_map(|page| &page.page.words);
+        let unsure = words.clone().filter(|word| word.confidence < SURE).count();
+        self.text.pages.iter().all(|page| page.page.source == TextSource::Ocr)
+            && (known < 5 || unsure * 3 > words.count())
     }
 
     pub fn read(&self, class: &Class, profile: Option<&Profile>) -> Fields {

@@ -84,14 +84,19 @@ pub fn merge(text: &Text, class: &Class, embedded: &Embedded, fields: &mut Field
         let printed = std::mem::take(&mut record.line_items);
         let item = |(index, cells): (usize, &indexmap::IndexMap<String, String>)| {
             let on_page = printed.get(index).filter(|_| printed.len() == embedded.line_items.len());
-            let evidence = |column: &str| on_page?.cells.get(column)?.evidence.clone();
-            let cells = cells.iter().map(|(column, value)| {
-                (column.clone(), Field::certain(Some(value.clone()), Origin::Embedded, evidence(column)))
-            });
+            let cell = |(column, value): (&String, &String)| {
+                let shown = on_page.and_then(|item| item.cells.get(column));
+                let stated =
+                    Field::certain(Some(value.clone()), Origin::Embedded, shown.and_then(|cell| cell.evidence.clone()));
+                // The data gives the price after a line's discount, the page usually before it.
+                let is_list_price = column == "unit_price" && record.line_adjustments.contains_key(&(index as u32 + 1));
+                (column.clone(), shown.filter(|_| is_list_price).cloned().unwrap_or(stated))
+            };
+            let cells = cells.iter().map(cell);
             LineItem { id: index as u32 + 1, cells: cells.collect() }
         };
-        record.line_items = embedded.line_items.iter().enumerate().map(item).collect();
-        record.line_adjustments.clear();
+        let items = embedded.line_items.iter().enumerate().map(item).collect();
+        record.line_items = items;
         record.findings.retain(|finding| finding.code != FindingCode::UncertainLines);
     }
     if embedded.fields.contains_key("total") && !total_differs {

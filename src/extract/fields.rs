@@ -16,7 +16,7 @@ use super::trust::Verdict;
 use super::weights::Judge;
 use super::{currency, spots};
 use crate::model::{Alternative, Class, Company, Field, Finding, FindingCode, Profile, Record};
-use crate::parse::{self, Concept};
+use crate::parse::{self, Concept, Concepts};
 
 /// The log-odds that the user's own company earns as the buyer, and as the seller.
 const OWN_COMPANY: [f32; 2] = [5.0, -60.0];
@@ -168,7 +168,8 @@ impl Reader<'_> {
             _ => 0.0,
         });
         let mentions = |ranking: &Ranking| {
-            let chosen = ranking[0].candidate.map(|chosen| chosen.same.as_str());
+            let chosen =
+                ranking[0].candidate.filter(|_| ranking[0].probability > 0.6).map(|chosen| chosen.same.as_str());
             let same = names.iter().filter(|name| {
                 chosen
                     .is_some_and(|chosen| name.same == chosen || name.same.len() > 3 && chosen.starts_with(&name.same))
@@ -187,6 +188,12 @@ impl Reader<'_> {
                 (field.value, field.evidence) = (Some(fullest.value.clone()), Some(fullest.evidence.clone()));
             }
             fields.insert(name.to_owned(), field);
+        }
+        // A shop's customer is rarely printed, and must not claim the shop's address.
+        if self.class.field("buyer_name").is_none()
+            && buyer[0].candidate.is_some_and(|name| name.label_among(Concepts::PARTY_LABELS).is_empty())
+        {
+            buyer[0].probability = 0.0;
         }
         let keys = party.iter().filter_map(|choice| choice.candidate).map(|name| name.same.clone()).collect();
         let (issuer, addressee) =
@@ -209,7 +216,10 @@ impl Reader<'_> {
         totals.choose(&mut rankings.iter_mut().collect::<Vec<_>>());
         let computed =
             totals.total_before_payment(&rankings.iter().map(|ranking| ranking[0].candidate).collect::<Vec<_>>());
-        rankings[0][0].candidate = computed.as_ref().or(rankings[0][0].candidate);
+        if let Some(total) = &computed {
+            // Two sums lead to it: subtotal and tax, balance and deposit.
+            rankings[0] = vec![ranker::Choice { candidate: Some(total), probability: 0.99 }];
+        }
         let picks: Vec<Option<&Candidate>> = rankings.iter().map(|ranking| ranking[0].candidate).collect();
         // Before and after a discount or a charge, two subtotals can both be right: that is no doubt.
         let adds_up_too = |other: &ranker::Choice| {

@@ -44,7 +44,8 @@ struct Cover {
 impl Cover {
     fn of(page: &[PageText]) -> Self {
         let text = Text::new(page);
-        let title = main_title(&text, 0).map_or(Concepts::NONE, |(title, _)| title);
+        let title =
+            main_title(&text, 0).filter(|&(_, prominence)| prominence > 0.0).map_or(Concepts::NONE, |(title, _)| title);
         let own = [
             (InvoiceTitle, InvoiceNumber),
             (CreditNoteTitle, CreditNoteNumber),
@@ -62,7 +63,9 @@ impl Cover {
             identifiers.iter().find(|id| !id.label_among(labels).is_empty() && !id.features.has_all(&["form", "date"]))
         };
         let is_bare_number = |id: &&Candidate| {
-            id.left.as_ref().is_some_and(|label| label.fit == Fit::Whole && label.is(Number.into()) && !label.remote)
+            id.left.as_ref().is_some_and(|label| {
+                label.fit == Fit::Whole && label.concepts & Concepts::LABELS == Number.into() && !label.remote
+            })
         };
         let page_number = text.all().find_map(|at| {
             let meaning = text.meaning(at);

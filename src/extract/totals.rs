@@ -153,8 +153,11 @@ impl Totals<'_> {
 
     /// Where only the balance after a deposit is printed, the total that balance and deposit make.
     pub fn total_before_payment(&self, picks: &[Option<&Candidate>]) -> Option<Candidate> {
-        let balance = picks[0]
-            .filter(|total| amounts::label(total).has(AmountDue) && self.agreement(picks) == Agreement::Broken)?;
+        let is_balance = |candidate: &&Candidate| amounts::label(candidate).has(AmountDue);
+        let balance = match picks[0] {
+            None => self.amounts.iter().rfind(is_balance)?,
+            total => total.filter(is_balance).filter(|_| self.agreement(picks) == Agreement::Broken)?,
+        };
         let mut payments = self.amounts.iter().filter(|other| amounts::label(other).has(Paid));
         payments.find_map(|paid| {
             let amount = balance.amount + paid.amount.abs();

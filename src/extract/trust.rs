@@ -6,12 +6,12 @@ use super::targets::{Pool, Target};
 use super::text::Text;
 use super::totals::Agreement;
 use super::weights::{Features, Judge};
-use crate::model::{Alternative, Field, Origin};
+use crate::model::{Alternative, Class, Field, Origin};
 
 /// Below this confidence a field is marked for review.
 pub const SURE: f32 = 0.9;
 /// No sum or check digit catches a misread name, so one from a scan must be surer.
-const SURE_OF_SCANNED_NAME: f32 = 0.96;
+const SURE_OF_SCANNED_NAME: f32 = 0.95;
 /// The same for what no payment rests on: descriptive fields, and the absence of side facts such as a tip.
 const SURE_ENOUGH: f32 = 0.5;
 
@@ -136,7 +136,7 @@ impl Verdict<'_> {
             }
             (Some(best), _) if reading_confidence(text, best) < SURE => "The scan is hard to read here".to_owned(),
             (Some(_), Some(Some(rival))) => format!("It could also be “{}”", rival.evidence.text),
-            (Some(_), Some(None)) => "This may be something else, and the value not printed".to_owned(),
+            (Some(_), Some(None)) => format!("Not sure that this is the {}", Class::title_of(self.name).to_lowercase()),
             (Some(_), None) => "No label or check confirms it".to_owned(),
             (None, Some(Some(rival))) => format!("Not found for sure; it could be “{}”", rival.evidence.text),
             (None, _) => "Not found, though it may be printed".to_owned(),

@@ -73,6 +73,7 @@ pub fn tax_id_is_valid(id: &str) -> Option<bool> {
         ("ES", 9, 8) if rest.starts_with(['A', 'B']) => {
             (luhn(&[&[0], &digits[..7]].concat()) + digits[7]).is_multiple_of(10)
         }
+        ("DE" | "PT", 9, 7 | 8) | ("NL", 12, 9..) | ("IT", 11, 9 | 10) | ("ES", 9, 5 | 6) => false,
         _ => return None,
     })
 }

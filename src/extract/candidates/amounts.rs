@@ -3,6 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::{Candidate, describe_repeats};
+use crate::extract::labels::Fit;
 use crate::extract::table::ItemTable;
 use crate::extract::text::{At, Mention, Text};
 use crate::model::{FieldKind, Sums};
@@ -74,7 +75,7 @@ fn candidate(text: &Text, mention: Mention, number: &NumberReading) -> Option<Ca
         return None;
     }
     let mut candidate = of_value(text, mention, amount);
-    let announced = candidate.labels().any(|label| label.is(Concepts::AMOUNT_LABELS));
+    let announced = candidate.labels().any(|label| label.is(Concepts::AMOUNT_LABELS) && label.fit <= Fit::End);
     let stands_alone =
         segment.words.len() == 1 && segment.right.is_none() && candidate.label_among(Concepts::LABELS).is_empty();
     if !has_cents && number.currency.is_none() && !announced && !stands_alone {

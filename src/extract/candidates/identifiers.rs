@@ -202,8 +202,7 @@ pub fn tax_ids(text: &Text, identifiers: &[Candidate], parties: &Parties) -> Vec
     let plausible = identifiers.iter().filter(|id| {
         (7..=20).contains(&id.same.len()) && (parse::is_vat_number(&id.value) || !id.label_among(labels).is_empty())
     });
-    let mut candidates: Vec<Candidate> =
-        plausible.map(|id| mended(text, id.clone(), |id| parse::tax_id_is_valid(id) != Some(false))).collect();
+    let mut candidates: Vec<Candidate> = plausible.map(|id| mended(text, id.clone(), parse::tax_id_is_valid)).collect();
     let several = candidates.iter().any(|candidate| candidate.same != candidates[0].same);
     for (index, candidate) in candidates.iter_mut().enumerate() {
         parties.describe(text, candidate);
@@ -243,8 +242,11 @@ pub fn ibans(text: &Text, identifiers: &[Candidate], parties: &Parties) -> Vec<C
             Candidate::new(text, id.mention.clone(), wrapped.unwrap_or(id.same.clone()).to_uppercase())
         })
         .collect();
-    let mut candidates: Vec<Candidate> =
-        candidates.into_iter().chain(malformed).map(|iban| mended(text, iban, parse::iban_is_valid)).collect();
+    let mut candidates: Vec<Candidate> = candidates
+        .into_iter()
+        .chain(malformed)
+        .map(|iban| mended(text, iban, |iban| Some(parse::iban_is_valid(iban))))
+        .collect();
     for (index, candidate) in candidates.iter_mut().enumerate() {
         let valid = parse::iban_is_valid(&candidate.value);
         candidate.features.0.clear();
@@ -275,8 +277,8 @@ pub fn bics(text: &Text) -> Vec<Candidate> {
 }
 
 /// Where a scanned code fails its check digits, the one exchange of look-alikes that passes them.
-fn mended(text: &Text, mut candidate: Candidate, is_valid: impl Fn(&str) -> bool) -> Candidate {
-    if !text.is_scanned(candidate.mention.at) || is_valid(&candidate.value) {
+fn mended(text: &Text, mut candidate: Candidate, is_valid: impl Fn(&str) -> Option<bool>) -> Candidate {
+    if !text.is_scanned(candidate.mention.at) || is_valid(&candidate.value) != Some(false) {
         return candidate;
     }
     let (country, rest) = candidate.value.split_at_checked(2).unwrap_or_default();
@@ -286,18 +288,15 @@ fn mended(text: &Text, mut candidate: Candidate, is_valid: impl Fn(&str) -> bool
         let (letter, digit) = LOOK_ALIKES.into_iter().find(|&(letter, digit)| read == letter || read == digit)?;
         Some(format!("{}{}{}", &rest[..at], if read == letter { digit } else { letter }, &rest[at + 1..]))
     });
-    // Digits turned into letters pass by chance too often, unless the code has letters there anyway.
-    let plausible = |code: &String| {
-        code.bytes().skip(6).filter(u8::is_ascii_alphabetic).count()
-            <= rest.bytes().skip(6).filter(u8::is_ascii_alphabetic).count()
-            && rest.contains(char::is_alphabetic)
-    };
+    // Any exchange passes by chance now and then: take only those that give the code its usual form.
+    let letters = |code: &str| code.bytes().filter(u8::is_ascii_alphabetic).count();
+    let plausible = |code: &String| letters(code) < letters(rest) || country == "NL";
     let found = [all_digits]
         .into_iter()
         .chain(single)
         .filter(plausible)
         .map(|rest| format!("{country}{rest}"))
-        .find(|code| is_valid(code));
+        .find(|code| is_valid(code) == Some(true));
     if let Some(code) = found {
         (candidate.same, candidate.value, candidate.mended) = (parse::key(&code), code, true);
     }

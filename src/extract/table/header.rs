@@ -97,7 +97,12 @@ impl Header {
             let is_known = |&segment: &usize| {
                 let meaning = text.meaning(At { page, segment });
                 meaning.concepts.meets(Concepts::COLUMNS | Concepts::of(&[Tax, Subtotal, TaxIncluded, Number]))
-                    && meaning.folded.tokens.len() <= 4
+                    && meaning.folded.tokens.len()
+                        <= if segments.len() > 1 {
+                            4
+                        } else {
+                            meaning.phrases.iter().map(|phrase| phrase.tokens.len()).sum()
+                        }
                     || meaning.folded.key.len() <= 3
                     || !meaning.folded.key.is_ascii()
             };
@@ -111,7 +116,8 @@ impl Header {
             });
             let in_first_half = segments.len() == 1 && segments[0].rect.left < layout.lines[line].rect.centre_x();
             let gap = (lower_rect.top - upper_rect.bottom) / own.size;
-            let is_second_header = gap < 1.2 && known == segments.len() && known > 1;
+            let is_second_header =
+                gap < 1.2 && known == segments.len() && known > 1 && layout.segments_of(line).len() > 1;
             is_wording(text, page, added)
                 && (is_second_header
                     || gap < 0.7

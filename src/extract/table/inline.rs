@@ -8,7 +8,7 @@ use crate::layout::TableLine;
 use crate::model::Sums;
 use crate::parse;
 
-const TIMES: [char; 5] = ['x', 'X', '×', '@', '*'];
+const TIMES: [char; 6] = ['x', 'X', '×', '@', '*', 'à'];
 
 /// Moves them from a row's description to their own cells.
 pub fn take_quantity(text: &Text, page: usize, lines: &[TableLine], cells: &mut Cells) {
@@ -40,7 +40,13 @@ pub fn take_quantity(text: &Text, page: usize, lines: &[TableLine], cells: &mut 
     let shorter = if let Some([quantity, price]) = numbers.windows(2).find(multiplies) {
         cells.extend([("quantity", cell(quantity)), ("unit_price", cell(price))]);
         let end = if price.0.at == quantity.0.at { price.0.bytes.end } else { text.segment(quantity.0.at).text.len() };
-        description.replacen(text.printed(&Mention { bytes: quantity.0.bytes.start..end, ..quantity.0 }), "", 1)
+        let figures = text.printed(&Mention { bytes: quantity.0.bytes.start..end, ..quantity.0 });
+        // "3 x Recording at 110.00" has its words between the figures.
+        if figures.chars().filter(|letter| letter.is_alphabetic()).count() > 8 {
+            description
+        } else {
+            description.replacen(figures, "", 1)
+        }
     } else if let Some(quantity) =
         numbers.first().filter(|_| !cells.contains_key("quantity")).filter(|(mention, value)| {
             let marked = rest(mention).trim_start().strip_prefix(TIMES).is_some_and(|rest| rest.starts_with(' '));
@@ -54,6 +60,14 @@ pub fn take_quantity(text: &Text, page: usize, lines: &[TableLine], cells: &mut 
         cells.insert("quantity", cell(quantity));
         let name = description[quantity.0.bytes.len()..].trim_start();
         name.strip_prefix(TIMES).filter(|name| name.starts_with(' ')).unwrap_or(name).to_owned()
+    } else if let Some(quantity) = numbers.iter().filter(|_| !cells.contains_key("quantity")).find(|(mention, _)| {
+        description.strip_suffix(text.printed(mention)).is_some_and(|name| {
+            name.ends_with(" × ")
+                || name.ends_with(" x ") && !name.trim_end_matches(" x ").ends_with(|c: char| c.is_ascii_digit())
+        })
+    }) {
+        cells.insert("quantity", cell(quantity));
+        description[..description.len() - quantity.0.bytes.len()].trim_end().trim_end_matches(TIMES).to_owned()
     } else {
         return;
     };

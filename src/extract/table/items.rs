@@ -76,7 +76,7 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
             && (row.is_doubtful || row.is_detail || first_multiplies || anchor > anchors[0] + 1);
         summed |= !row.multiplies && !worth.is_zero() && worth == so_far;
         row.follows_sum = summed;
-        row.is_summary |= worth.is_zero() && row.is_doubtful && row.is_detail;
+        row.is_summary |= row.is_doubtful && (worth.is_zero() && row.is_detail || row.cells.len() == 1);
         so_far += if row.is_summary { Decimal::ZERO } else { worth };
     }
     if let Some(total) = rows.iter().position(|row| row.is_summary && row.follows_sum) {

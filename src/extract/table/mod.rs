@@ -196,13 +196,14 @@ pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable
 fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &Figures) -> Option<ItemTable> {
     let parts: Vec<(Vec<Column>, Vec<Row>)> =
         stretches.iter().map(|stretch| items::read(text, &Part::of(text, stretch), hints, figures)).collect();
-    let columns = &parts.iter().find(|(_, rows)| !rows.is_empty())?.0;
+    let (columns, first_rows) = parts.iter().find(|(_, rows)| !rows.is_empty())?;
+    let is_priced = first_rows.iter().any(|row| row.worth.is_some());
     let closed = stretches.iter().enumerate().filter(|(_, stretch)| stretch.closed).map(|(index, _)| index + 1);
     let lengths: Vec<usize> =
         [parts.len()].into_iter().chain(closed.take(4).collect::<Vec<_>>().into_iter().rev()).collect();
     let filters: [fn(&Row) -> bool; 6] = [
         |row| !row.is_summary,
-        |_| true,
+        |row| !row.is_summary || row.cells.contains_key("description"),
         |row| !row.is_summary && !row.is_detail,
         |row| row.multiplies,
         |row| !row.is_summary && !row.is_doubtful,
@@ -211,7 +212,11 @@ fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &Fig
     let mut tried = FxHashSet::default();
     let mut readings =
         lengths.into_iter().flat_map(|length| filters.map(|keep| (length, keep))).filter_map(|(length, keep)| {
-            let rows: Vec<&Row> = parts[..length].iter().flat_map(|(_, rows)| rows).filter(|row| keep(row)).collect();
+            let rows: Vec<&Row> = parts[..length]
+                .iter()
+                .flat_map(|(_, rows)| rows)
+                .filter(|row| keep(row) && (row.worth.is_some() || !is_priced))
+                .collect();
             let key = (rows.len(), rows.iter().filter_map(|row| row.worth).sum::<Decimal>());
             tried.insert(key).then(|| ItemTable::of(text, columns.clone(), &rows, figures))?
         });

@@ -114,6 +114,15 @@ impl Roles {
                 {
                     "product_code"
                 }
+                // "Plan" beside "Details", or "Worker" beside "Task": together they describe the item.
+                named
+                    if named.is_empty()
+                        && !part.heading(column).is_empty()
+                        && is_words(column)
+                        && !mostly(column, &is_code) =>
+                {
+                    "description"
+                }
                 _ => continue,
             };
             if role == "description"

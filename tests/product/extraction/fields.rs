@@ -225,3 +225,9 @@ fn a_poorly_read_value_is_marked() {
     page.words.iter_mut().filter(|word| word.text == "000417").for_each(|word| word.confidence = 0.4);
     assert!(read_with(page, &Knowledge::default()).fields["invoice_number"].needs_review);
 }
+
+#[test]
+fn a_scan_that_makes_no_sense_is_not_set_aside_unseen() {
+    let record = read_with(scanned("lIl 0o8 zq\nww 11 xk"), &Knowledge::default());
+    assert!(codes(&record).contains(&FindingCode::UncertainClass));
+}

@@ -66,3 +66,15 @@ fn where_page_and_data_disagree_the_page_leads() {
         (Some("360.00"), "3600.00")
     );
 }
+
+#[test]
+fn an_item_that_sounds_like_a_title_opens_no_document() {
+    let header = "Description              Qty    Unit price     Amount";
+    let first = format!(
+        "!Harbour Tools Ltd\n!INVOICE\n{HEAD}\n\n{header}\nTotal station              2        120.00     240.00"
+    );
+    let second =
+        format!("{header}\nReceipt rolls              3         20.00      60.00\nSerial no. 88412\n\n{TOTALS}");
+    let [record] = &file(&[&first, &second])[..] else { panic!("one document") };
+    assert_eq!(lines(record, &["amount"]), ["240.00", "60.00"]);
+}
