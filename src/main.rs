@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use vouch::{cli, gui, read};
+use vouch::{cli, gui, platform, read};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -9,6 +9,7 @@ fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|argument| argument == read::WORKER_ARGUMENT) {
         read::serve();
     }
+    platform::use_small_pages();
     cli::run(|cli::Context { store, read_only }, paths| {
         gui::run(gui::Launch { store, paths, worker: std::env::current_exe()?, read_only })
     })

@@ -13,6 +13,7 @@ mod system;
 
 pub use system::{
     exit_at_once, is_network_share, number_marks, prepare_worker, release_console, resident_bytes, restrain_worker,
+    use_small_pages,
 };
 
 /// What the user set for numbers and lists, where the system lets that differ from the region's custom.

@@ -44,6 +44,15 @@ pub fn prepare_worker(command: &mut Command) {
     command.process_group(0);
 }
 
+/// The allocator asks Linux for 2 MB pages, and clearing those costs a short import a tenth of its time.
+pub fn use_small_pages() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this call only changes a setting of this process, which its workers inherit.
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, 1_usize, 0_usize, 0_usize, 0_usize);
+    }
+}
+
 /// Called by a worker: it gives way to the window, and a crash leaves no copy of a document on disk.
 pub fn restrain_worker() {
     // SAFETY: these calls only change settings of this process, and the limit outlives its call.

@@ -111,3 +111,6 @@ pub fn is_network_share(path: &Path) -> bool {
 pub fn exit_at_once() -> ! {
     std::process::exit(0)
 }
+
+/// Windows gives large pages only to programs that have a special right.
+pub fn use_small_pages() {}
