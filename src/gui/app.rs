@@ -10,6 +10,7 @@ use super::preferences::Preferences;
 use super::session::Session;
 use super::stores::{StoreChoice, StoreDialog, store_name};
 use super::top_bar::StoreRequest;
+use super::type_ahead::TypeAhead;
 use super::widgets::{self, Button};
 use super::{Launch, theme};
 use crate::workspace::Workspace;
@@ -29,6 +30,7 @@ pub struct App {
 impl App {
     pub fn new(ctx: &Context, storage: Option<&dyn Storage>, launch: Launch) -> Self {
         theme::install(ctx);
+        ctx.add_plugin(TypeAhead::default());
         let preferences: Preferences =
             storage.and_then(|storage| eframe::get_value(storage, eframe::APP_KEY)).unwrap_or_default();
         let choice = StoreChoice::Launch { named: launch.store.clone(), last: preferences.chosen_store.clone() };

@@ -123,6 +123,9 @@ impl Imports {
         let News { progress, download, .. } = running.news.lock().clone();
         let palette = theme::palette(ui);
         let frame = Frame::new().fill(palette.surface).inner_margin(Margin::symmetric(16, 4));
+        let is_downloading = download.is_some() && progress.is_none();
+        let can_cancel = self.running.is_some() && !running.cancel.is_cancelled();
+        let mut cancelled = false;
         Panel::bottom("import").frame(frame).show(ui, |ui| {
             ui.horizontal(|ui| {
                 let (what, detail, done, total) = describe(progress, download);
@@ -130,14 +133,19 @@ impl Imports {
                 widgets::strong(ui, if running.cancel.is_cancelled() { "Stopping" } else { what });
                 widgets::progress_bar(ui, "Import progress", done as f32 / total.max(1) as f32, 220.0);
                 widgets::caption(ui, detail);
-                let is_downloading = download.is_some() && progress.is_none();
-                let can_cancel = self.running.is_some() && !is_downloading && !running.cancel.is_cancelled();
-                if can_cancel && widgets::from_right(ui, |ui| Button::new("Cancel import").quiet().clicked(ui)) {
-                    running.cancel.cancel();
-                    self.waiting.clear();
-                }
+                let cancel = Button::new(if is_downloading { "Cancel download" } else { "Cancel import" }).quiet();
+                cancelled = can_cancel && widgets::from_right(ui, |ui| cancel.clicked(ui));
             });
         });
+        if cancelled {
+            running.cancel.cancel();
+            if is_downloading {
+                // Not waited for: on a stalled line it would hold up every import.
+                self.running = None;
+            } else {
+                self.waiting.clear();
+            }
+        }
     }
 }
 
@@ -253,4 +261,26 @@ fn summary(counts: ImportCounts, cancelled: bool) -> String {
     let others = others.iter().filter(|(files, _)| *files > 0);
     let others: String = others.map(|(files, what)| format!(", {} {what}", wording::number(*files))).collect();
     format!("{}{} imported{others}.", if cancelled { "Stopped: " } else { "" }, wording::count(counts.imported, "file"))
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::Harness;
+    use egui_kittest::kittest::Queryable;
+
+    use super::*;
+
+    #[test]
+    fn a_stalled_download_is_cancelled_at_once() {
+        let mut harness = Harness::new_ui_state(|ui, imports: &mut Imports| imports.bar(ui), Imports::default());
+        theme::install(&harness.ctx);
+        harness.step();
+        let (cancel, news) = (Cancel::default(), News { download: Some((1, 30)), ..News::default() });
+        let running = Running { task: Task::default(), cancel: cancel.clone(), news: Arc::new(Mutex::new(news)) };
+        harness.state_mut().running = Some(running);
+        harness.run_steps(2);
+        harness.get_by_label("Cancel download").click();
+        harness.run_steps(2);
+        assert!(cancel.is_cancelled() && !harness.state().is_busy());
+    }
 }

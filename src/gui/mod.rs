@@ -17,6 +17,7 @@ mod shortcut_sheet;
 mod stores;
 pub mod theme;
 mod top_bar;
+mod type_ahead;
 pub mod widgets;
 pub mod wording;
 

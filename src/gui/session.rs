@@ -59,6 +59,7 @@ impl Session {
     /// Into the batch of this name, or today's.
     pub fn import(&mut self, paths: Vec<PathBuf>, batch: Option<String>) {
         if !paths.is_empty() {
+            self.save_typing();
             self.shell.imports.import(paths, batch.unwrap_or_else(imports::todays_batch));
             self.turn_to(None);
         }
@@ -99,8 +100,13 @@ impl Session {
         request
     }
 
-    fn follow(&mut self, route: Route) -> Option<StoreRequest> {
+    fn save_typing(&mut self) {
         self.desk.save_typing(&self.shell);
+        self.screens.save_typing(&mut self.shell);
+    }
+
+    fn follow(&mut self, route: Route) -> Option<StoreRequest> {
+        self.save_typing();
         match route {
             Route::Screen(screen) => self.turn_to(Some(screen)),
             Route::Document(id, spot) => {
@@ -193,6 +199,6 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.desk.save_typing(&self.shell);
+        self.save_typing();
     }
 }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use egui::{Context, Event, FocusDirection, Id};
 
 use crate::gui::commands::{self, Command, Group};
+use crate::gui::type_ahead::is_typing;
 
 /// The input of the value in focus, wherever that is.
 pub fn editor_id() -> Id {
@@ -29,7 +30,6 @@ impl Keys {
         }
         // Tab and the arrows follow the document's order, not the order of drawing.
         ctx.memory_mut(|memory| memory.move_focus(FocusDirection::None));
-        let is_typing = |event: &mut Event| matches!(event, Event::Key { .. } | Event::Text(_) | Event::Paste(_));
         ctx.input_mut(|input| self.held.extend(input.events.extract_if(.., is_typing)));
     }
 

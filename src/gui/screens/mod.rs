@@ -96,8 +96,12 @@ impl Screens {
 
     /// Runs in every frame, whatever is shown.
     pub fn dialogs(&mut self, ctx: &Context, shell: &mut Shell) {
-        self.table.save_typing_if_hidden(shell);
         self.export.take_if(|dialog| dialog.show(ctx, shell));
+    }
+
+    /// Before the person turns to something else, or the window closes.
+    pub fn save_typing(&mut self, shell: &mut Shell) {
+        self.table.save_typing(shell);
     }
 
     /// The person has turned to this screen, perhaps by keyboard.

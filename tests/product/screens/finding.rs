@@ -116,3 +116,15 @@ fn supplier_columns_join_the_table_and_a_near_match_waits_for_a_yes() {
     window.command(Command::ShowTable);
     window.expect("North: 1 document  ·  EUR 60.00");
 }
+
+#[test]
+fn words_typed_right_after_a_shortcut_never_reach_the_field_left_behind() {
+    let sandbox = four_invoices();
+    let mut window = Window::open(&sandbox);
+    let before = sandbox.ok(&["list", "--json"]).stdout;
+    window.type_in_one_frame(&[("", Command::ShowSearch)], "77");
+    assert_eq!(window.value("Words to find"), "77");
+    window.type_in_one_frame(&[("", Command::Import)], "inbox");
+    assert!(window.texts().contains(&"inbox".to_owned()));
+    assert_eq!(sandbox.ok(&["list", "--json"]).stdout, before);
+}

@@ -83,7 +83,7 @@ fn a_cell_is_edited_in_place_and_bad_typing_is_kept() {
 
     // Enter went a row down.
     window.press(Key::Enter);
-    assert_eq!(window.value("Total"), "1200.00");
+    assert_eq!(window.value("Total"), "1,200.00");
     window.type_text("5");
     window.press(Key::Escape);
     assert_eq!(row(&sandbox, 2).value("total"), Some("1200.00"));
@@ -274,4 +274,24 @@ fn the_auditors_mode_opens_a_cell_and_does_not_edit_it() {
     assert!(cells(&window, "Vendor name").is_empty());
     window.expect("AT-77");
     assert_eq!((row(&sandbox, 3).status, row(&sandbox, 3).edited.len()), (Status::Ready, 0));
+}
+
+#[test]
+fn closing_the_window_saves_the_cell_being_typed() {
+    let sandbox = four_invoices();
+    let mut window = on(Command::ShowTable, &sandbox);
+    window.click_on(Role::Cell, "Invoice number: AT-77");
+    window.type_text("AT-78");
+    drop(window);
+    assert_eq!(row(&sandbox, 3).value("invoice_number"), Some("AT-78"));
+}
+
+#[test]
+fn a_column_typed_faster_than_frames_reaches_its_cells() {
+    let sandbox = four_invoices();
+    let mut window = on(Command::ShowTable, &sandbox);
+    window.click_on(Role::Cell, "Invoice number: INV-1001");
+    window.type_in_one_frame(&[("A 1", Command::Accept), ("B 2", Command::Accept)], "C3");
+    window.press(Key::ArrowDown);
+    assert_eq!(cells(&window, "Invoice number"), ["A 1", "B 2", "C3", "INV-1004"]);
 }

@@ -135,6 +135,20 @@ impl Window {
         self.settle();
     }
 
+    /// Hands over texts and the keys after them all at once, as a slow remote desktop does.
+    pub fn type_in_one_frame(&mut self, strokes: &[(&str, Command)], last: &str) {
+        let events = &mut self.harness.input_mut().events;
+        let text = |text: &str| Vec::from_iter(text.chars().map(|letter| Event::Text(letter.into())));
+        for (typed, command) in strokes {
+            let egui::KeyboardShortcut { modifiers, logical_key: key } = command.entry().keys[0];
+            let key = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+            events.extend(text(typed).into_iter().chain([key(true), key(false)]));
+        }
+        events.extend(text(last));
+        strokes.iter().for_each(|_| self.settle());
+        self.settle();
+    }
+
     /// Presses a command's keys.
     pub fn command(&mut self, command: Command) {
         let keys = command.entry().keys[0];

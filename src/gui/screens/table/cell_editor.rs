@@ -3,11 +3,11 @@
 use egui::{Area, Frame, Id, Key, Modifiers, Order, Rect, Ui, UiBuilder, vec2};
 
 use super::listing::Listing;
-use crate::gui::commands;
 use crate::gui::screens::forms;
 use crate::gui::screens::grid::{Cursor, Grid, Rows};
 use crate::gui::shell::Shell;
 use crate::gui::widgets::{self, Button};
+use crate::gui::{commands, wording};
 use crate::model::FieldSpec;
 use crate::model::review::{Edit, Target};
 use crate::workspace::{self, export::view::RowKey};
@@ -19,7 +19,8 @@ pub struct CellEditor {
     column: usize,
     spec: FieldSpec,
     target: Target,
-    stored: Option<String>,
+    /// The stored value as the table writes it.
+    shown: String,
     text: String,
     /// Where its cell was last drawn; `None` before the first frame.
     place: Option<Rect>,
@@ -35,17 +36,18 @@ impl CellEditor {
         stored: Option<String>,
         typed: Option<String>,
     ) -> Self {
-        let text = typed.or(stored.clone()).unwrap_or_default();
-        Self { key, column, spec, target, stored, text, place: None }
+        let shown = wording::value(spec.kind, &stored.unwrap_or_default());
+        let text = typed.unwrap_or_else(|| shown.clone());
+        Self { key, column, spec, target, shown, text, place: None }
     }
 
     /// False if the text is refused.
     pub fn save(&self, shell: &mut Shell) -> bool {
-        if self.stored.as_deref().unwrap_or_default() == self.text {
+        if self.shown == self.text {
             return true;
         }
         let Ok(value) = workspace::typed(&self.spec, &self.text) else { return false };
-        if value != self.stored {
+        if wording::value(self.spec.kind, &value.unwrap_or_default()) != self.shown {
             let (id, edit) = (self.key.document, Edit::Type(self.target.clone(), self.text.clone()));
             shell.change(move |workspace| workspace.edit(id, &[edit]).map(drop));
         }
@@ -69,9 +71,8 @@ impl CellEditor {
         self.place = grid.cursor_rect.filter(|_| on_its_cell).or(self.place);
         let Some(cell) = self.place else { return (!on_its_cell && self.save(shell)).then_some([0, 0]) };
         if is_new {
-            let untouched = self.stored.as_ref() == Some(&self.text);
             egui::text_edit::TextEditState::default().store(ui.ctx(), id);
-            if untouched {
+            if self.shown == self.text {
                 widgets::select_all(ui.ctx(), id, &self.text);
             }
             ui.memory_mut(|memory| memory.request_focus(id));
@@ -81,6 +82,8 @@ impl CellEditor {
             (Modifiers::NONE, Key::Tab, [0, 1]),
             (Modifiers::SHIFT, Key::Enter, [-1, 0]),
             (Modifiers::NONE, Key::Enter, [1, 0]),
+            (Modifiers::NONE, Key::ArrowUp, [-1, 0]),
+            (Modifiers::NONE, Key::ArrowDown, [1, 0]),
         ];
         let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
         let mut step = keys.into_iter().find(|&(modifiers, key, _)| pressed(modifiers, key)).map(|(.., step)| step);
@@ -89,7 +92,7 @@ impl CellEditor {
         let place = Rect::from_min_size(cell.min, vec2(cell.width().max(NARROWEST), cell.height()));
         let mut inside = ui.new_child(UiBuilder::new().max_rect(place));
         let typed = widgets::value_input(&mut inside, id, &self.spec.title(), &self.spec, &mut self.text);
-        let refusal = typed.value.err().filter(|_| self.stored.as_ref() != Some(&self.text));
+        let refusal = typed.value.err().filter(|_| self.shown != self.text);
         let (picked, pointed_at) = self.offer(ui, place, refusal);
         if picked {
             step = Some([1, 0]);

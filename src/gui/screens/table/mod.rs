@@ -47,7 +47,6 @@ pub struct TableScreen {
     editor: Option<CellEditor>,
     bulk: Bulk,
     clipboard: Clipboard,
-    was_shown: bool,
 }
 
 impl Default for TableScreen {
@@ -65,7 +64,6 @@ impl Default for TableScreen {
             editor: None,
             bulk: Bulk::default(),
             clipboard: Clipboard::default(),
-            was_shown: false,
         }
     }
 }
@@ -83,15 +81,12 @@ impl TableScreen {
         self.choice.filter(shell)
     }
 
-    /// Turning to another screen ends the typing in a cell as a click elsewhere does.
-    pub fn save_typing_if_hidden(&mut self, shell: &mut Shell) {
-        if !std::mem::take(&mut self.was_shown) {
-            self.editor.take_if(|editor| editor.save(shell));
-        }
+    /// Ends the typing in a cell as a click elsewhere does. Text that is refused stays in its cell.
+    pub fn save_typing(&mut self, shell: &mut Shell) {
+        self.editor.take_if(|editor| editor.save(shell));
     }
 
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> Option<Link> {
-        self.was_shown = true;
         self.clipboard.deliver(shell);
         let counts =
             self.classes.get(&shell.jobs, filters::counted(shell), |workspace, filter| workspace.class_counts(filter));
