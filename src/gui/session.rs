@@ -102,7 +102,7 @@ impl Session {
 
     fn save_typing(&mut self) {
         self.desk.save_typing(&self.shell);
-        self.screens.save_typing(&mut self.shell);
+        self.screen.inspect(|&screen| self.screens.save_typing(screen, &mut self.shell));
     }
 
     fn follow(&mut self, route: Route) -> Option<StoreRequest> {

@@ -23,6 +23,8 @@ fn frames_after(event: &Event) -> u8 {
     match event {
         // A dialog spends its first frame being measured.
         _ if Command::of(event).is_some_and(|command| command.entry().group == Group::Window) => 2,
+        // One that is closed counts as open for another frame.
+        Event::Key { key: Key::Escape, pressed: true, .. } => 2,
         Event::Key { key: Key::Enter | Key::Tab, pressed: true, .. } => 1,
         _ => 0,
     }

@@ -16,8 +16,8 @@ use crate::gui::shell::Shell;
 use crate::gui::theme::{self, BODY, CONTROL_HEIGHT, HEADING, Palette, RADIUS};
 use crate::gui::widgets::{self, Button};
 use crate::gui::wording;
-use crate::model::Origin;
 use crate::model::review::{Decision, Verdict};
+use crate::model::{Class, Origin};
 
 const LABEL_WIDTH: f32 = 124.0;
 const SIGN_WIDTH: f32 = 22.0;
@@ -55,7 +55,23 @@ pub fn show(ui: &mut Ui, review: &mut Review, retry: &mut Retry, shell: &mut She
                 actions.push_back(Action::Focus(stop));
             }
         }
+        if opened.class.name == Class::OTHER && !shell.read_only() {
+            Frame::new().inner_margin(INSET).show(ui, |ui| without_a_class(ui, actions));
+        }
     });
+}
+
+fn without_a_class(ui: &mut Ui, actions: &mut Actions) {
+    ui.spacing_mut().item_spacing.y = theme::GAP;
+    ui.weak(
+        "No values are taken from a document of this class. If it is an invoice, an order or a receipt, change its \
+         class. Any other kind can have a table of its own.",
+    );
+    for command in [Command::ChangeClass, Command::MakeClass] {
+        if Button::command(command).clicked(ui) {
+            actions.push_back(Action::Command(command));
+        }
+    }
 }
 
 fn header(ui: &mut Ui, review: &Review) {

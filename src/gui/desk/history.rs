@@ -2,6 +2,7 @@
 
 use egui::{Label, RichText, Ui};
 
+use super::opened::{Opened, Stop};
 use crate::gui::jobs::Query;
 use crate::gui::shell::Shell;
 use crate::gui::widgets::{self, Answer, Button};
@@ -16,14 +17,15 @@ pub struct History(Query<DocumentId, Vec<Event>>);
 
 impl History {
     /// True once it is closed.
-    pub fn show(&mut self, id: DocumentId, shell: &Shell) -> bool {
+    pub fn show(&mut self, opened: &Opened, shell: &Shell) -> bool {
+        let id = opened.id();
         self.0.get(&shell.jobs, id, |workspace, &id| workspace.history(id));
         let answer = widgets::dialog(shell.jobs.ctx(), "History", 560.0, |ui| {
             if let Some(error) = self.0.error() {
                 widgets::error_notice(ui, error);
             }
             for event in self.0.value_for(&id).into_iter().flatten().rev() {
-                ui.scope(|ui| entry(ui, event));
+                ui.scope(|ui| entry(ui, opened, event));
                 ui.separator();
             }
             widgets::dialog_close(ui, Button::new("Close"))
@@ -32,7 +34,7 @@ impl History {
     }
 }
 
-fn entry(ui: &mut Ui, event: &Event) {
+fn entry(ui: &mut Ui, opened: &Opened, event: &Event) {
     ui.spacing_mut().item_spacing.y = 3.0;
     ui.spacing_mut().interact_size.y = 18.0;
     ui.horizontal(|ui| {
@@ -49,17 +51,18 @@ fn entry(ui: &mut Ui, event: &Event) {
         return;
     }
     for change in changes.clone().take(MOST_CHANGES_SHOWN) {
-        ui.add(Label::new(RichText::new(describe(change)).color(theme::palette(ui).weak)).wrap());
+        ui.add(Label::new(RichText::new(describe(opened, change)).color(theme::palette(ui).weak)).wrap());
     }
     if let more @ 1.. = changes.count().saturating_sub(MOST_CHANGES_SHOWN) {
         widgets::caption(ui, format!("and {}", wording::count(more as u64, "more change")));
     }
 }
 
-fn describe(change: &Change) -> String {
-    let text = |value: &Option<String>| value.clone().unwrap_or_else(|| "empty".to_owned());
+fn describe(opened: &Opened, change: &Change) -> String {
+    let kind = opened.spec(&Stop::named(&change.name)).map(|spec| spec.kind).unwrap_or_default();
+    let text = |value: &Option<String>| wording::value(kind, value.as_deref().unwrap_or("empty"));
     let machine = change.machine.as_ref().filter(|_| change.machine != change.old);
-    let machine = machine.map(|value| format!(" (Vouch read {value})")).unwrap_or_default();
+    let machine = machine.map(|value| format!(" (Vouch read {})", wording::value(kind, value))).unwrap_or_default();
     match change.old == change.new {
         true => format!("{}: {}", change.title(), text(&change.new)),
         false => format!("{}: from {} to {}{machine}", change.title(), text(&change.old), text(&change.new)),

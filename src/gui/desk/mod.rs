@@ -251,7 +251,7 @@ impl Desk {
         // A question about one document must not be answered for another.
         let Some(review) = &self.review else { return (self.prompt, self.history) = (None, None) };
         self.prompt.take_if(|prompt| prompt.show(ctx, &review.opened, &mut self.actions));
-        self.history.take_if(|history| history.show(review.opened.id(), shell));
+        self.history.take_if(|history| history.show(&review.opened, shell));
     }
 
     fn apply(&mut self, action: Action, shell: &mut Shell) {

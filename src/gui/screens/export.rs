@@ -212,16 +212,22 @@ fn written(ui: &mut Ui, shell: &mut Shell, report: &ExportReport) -> Option<Answ
     for changed in report.changed.iter().take(MOST_LISTED) {
         widgets::caption(ui, format!("Document {}: {}", changed.document, changed.change));
     }
-    widgets::section(ui, "Files");
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
-        for file in &report.files {
-            let name = file.strip_prefix(&report.folder).unwrap_or(file).display().to_string();
-            if Button::new(name).icon(Icon::FileSpreadsheet).quiet().clicked(ui) {
-                open(shell, file);
+    let mut files: Vec<_> = report.files.iter().map(|file| (file.parent(), file)).collect();
+    files.sort();
+    for files in files.chunk_by(|one, other| one.0 == other.0) {
+        let below = files[0].0.filter(|folder| *folder != report.folder).and_then(Path::file_name);
+        widgets::section(ui, below.map_or("Files".into(), |name| format!("Under {}", name.display())));
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(2.0, 0.0);
+            for (_, file) in files {
+                let name = file.file_name().unwrap_or_default().display().to_string();
+                let path = file.strip_prefix(&report.folder).unwrap_or(file).display().to_string();
+                if Button::new(name).named(path).icon(Icon::FileSpreadsheet).quiet().clicked(ui) {
+                    open(shell, file);
+                }
             }
-        }
-    });
+        });
+    }
     ui.add_space(GAP);
     let buttons = |ui: &mut Ui| {
         let done = Button::new("Done").primary().show(ui);

@@ -16,7 +16,7 @@ pub fn surface(ui: &Ui, x: i8, y: i8) -> Frame {
 }
 
 pub fn top_bar<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    Panel::top(name).frame(surface(ui, 16, 8)).show(ui, contents).inner
+    Panel::top(name).default_size(theme::CONTROL_HEIGHT + 16.0).frame(surface(ui, 16, 8)).show(ui, contents).inner
 }
 
 pub fn bottom_bar<R>(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {

@@ -100,8 +100,12 @@ impl Screens {
     }
 
     /// Before the person turns to something else, or the window closes.
-    pub fn save_typing(&mut self, shell: &mut Shell) {
-        self.table.save_typing(shell);
+    pub fn save_typing(&mut self, shown: Screen, shell: &mut Shell) {
+        match shown {
+            Screen::Table => self.table.save_typing(shell),
+            Screen::Audit => self.audit.save_typing(shell),
+            _ => {}
+        }
     }
 
     /// The person has turned to this screen, perhaps by keyboard.

@@ -16,6 +16,8 @@ use crate::model::audit::{SearchHit, SearchResults};
 use crate::model::{Class, DocumentId};
 
 const HITS_AT_ONCE: usize = 40;
+/// Bytes of an excerpt that are shown before the word found.
+const LONGEST_LEAD: usize = 20;
 
 #[derive(Default)]
 pub struct SearchScreen {
@@ -81,7 +83,7 @@ impl SearchScreen {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             for hit in hits {
-                let row = hit_row(ui, hit, hit.document == current.document);
+                let row = hit_row(ui, hit, &self.words, hit.document == current.document);
                 if step != 0 && hit.document == current.document {
                     row.scroll_to_me(None);
                 }
@@ -98,7 +100,7 @@ impl SearchScreen {
     }
 }
 
-fn hit_row(ui: &mut Ui, hit: &SearchHit, is_current: bool) -> egui::Response {
+fn hit_row(ui: &mut Ui, hit: &SearchHit, sought: &str, is_current: bool) -> egui::Response {
     let palette = theme::palette(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 54.0), Sense::click());
     response.widget_info(|| {
@@ -119,7 +121,37 @@ fn hit_row(ui: &mut Ui, hit: &SearchHit, is_current: bool) -> egui::Response {
             theme::semibold(BODY),
             palette.text,
         );
-        widgets::paint_line(ui, bottom, Align::Min, &hit.excerpt, theme::regular(SMALL), palette.weak);
+        let (plain, strong) = ((theme::regular(SMALL), palette.weak), (theme::semibold(SMALL), palette.text));
+        let mut room = bottom;
+        for (text, (font, ink)) in around_hit(&hit.excerpt, sought).into_iter().zip([plain.clone(), strong, plain]) {
+            if room.width() > SMALL {
+                room.min.x = widgets::paint_line(ui, room, Align::Min, text, font, ink).right();
+            }
+        }
     }
     response
+}
+
+/// What stands shortly before the first word sought, that word, and the rest, so that a narrow list still shows it.
+fn around_hit<'a>(excerpt: &'a str, sought: &str) -> [&'a str; 3] {
+    let sought = sought.to_lowercase();
+    let is_sought = |word: &str| sought.split_whitespace().any(|part| word.to_lowercase().contains(part));
+    let starts = || std::iter::once(0).chain(excerpt.match_indices(' ').map(|(space, _)| space + 1));
+    let Some((at, word)) = starts().zip(excerpt.split(' ')).find(|(_, word)| is_sought(word)) else {
+        return [excerpt, "", ""];
+    };
+    let from = starts().find(|start| start + LONGEST_LEAD >= at).unwrap_or(at);
+    [&excerpt[from..at], word, &excerpt[at + word.len()..]]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::around_hit;
+
+    #[test]
+    fn an_excerpt_starts_shortly_before_its_hit() {
+        let excerpt = "Transaction_ID Transaction_Date Café Prix BankText Olive oil";
+        assert_eq!(around_hit(excerpt, "BANK"), ["Café Prix ", "BankText", " Olive oil"]);
+        assert_eq!(around_hit(excerpt, "cafe"), [excerpt, "", ""]);
+    }
 }

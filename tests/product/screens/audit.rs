@@ -63,3 +63,14 @@ fn an_evidence_pack_is_written_and_past_exports_are_listed() {
     window.click("Past exports");
     window.expect("3 documents as csv");
 }
+
+#[test]
+fn closing_the_window_saves_the_note_being_typed() {
+    let sandbox = four_invoices();
+    let mut window = on(Command::ShowAudit, &sandbox);
+    window.click("Samples");
+    window.click("Draw the sample");
+    window.fill("Note", "ask for the order");
+    drop(window);
+    assert_eq!(sandbox.workspace().sample(1).unwrap().items[0].note, "ask for the order");
+}

@@ -48,7 +48,8 @@ fn a_class_is_made_from_the_open_document_and_its_table_exported() {
     sandbox.import("first.pdf", permit("P-2041", "Ada Brook", "$1,250.00"));
     sandbox.import("second.pdf", permit("P-2077", "Tom Weir", "$980.50"));
     let mut window = Window::open(&sandbox);
-    pick(&mut window, "More", "Make a class from this document");
+    window.expect("No values are taken");
+    window.click("Make a class from this document");
     window.expect("Give the class a name.");
     window.type_text("Parking permit");
     for name in ["Permit no", "Holder", "Plate", "Axles"] {

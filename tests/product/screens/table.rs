@@ -293,5 +293,18 @@ fn a_column_typed_faster_than_frames_reaches_its_cells() {
     window.click_on(Role::Cell, "Invoice number: INV-1001");
     window.type_in_one_frame(&[("A 1", Command::Accept), ("B 2", Command::Accept)], "C3");
     window.press(Key::ArrowDown);
-    assert_eq!(cells(&window, "Invoice number"), ["A 1", "B 2", "C3", "INV-1004"]);
+    assert_eq!(cells(&window, "Invoice number"), ["A 1 (entered)", "B 2 (entered)", "C3 (entered)", "INV-1004"]);
+}
+
+#[test]
+fn a_whole_amount_shows_its_cents_in_its_cell_and_in_the_history() {
+    let sandbox = four_invoices();
+    sandbox.ok(&["set", "4", "total=1500"]);
+    let mut window = on(Command::ShowTable, &sandbox);
+    window.click_on(Role::Cell, "Total: 1,500.00 (entered)");
+    window.press(Key::Enter);
+    assert_eq!(window.value("Total"), "1,500.00");
+    window.command(Command::ShowReview);
+    window.command(Command::History);
+    window.expect("Total: from 130.00 to 1,500.00");
 }

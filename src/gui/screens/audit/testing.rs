@@ -43,10 +43,24 @@ fn name(item: &SampleItem) -> String {
     item.party.clone().unwrap_or_else(|| format!("Document {}", item.document))
 }
 
+fn save(shell: &mut Shell, sample: i64, item: &SampleItem, mark: Mark, note: &str) {
+    if mark != item.mark || note != item.note {
+        let (document, note) = (item.document, note.to_owned());
+        shell.change(move |workspace| workspace.mark_sample(sample, document, mark, &note).map(drop));
+    }
+}
+
 impl Testing {
     pub fn new(id: i64) -> Self {
         let (sample, current, pane, saving) = Default::default();
         Self { id, sample, current, scrolls_to_current: true, sources: Query::on(Lane::Documents), pane, saving }
+    }
+
+    pub fn save_typing(&self, shell: &mut Shell) {
+        if let (Some(sample), Some((position, note))) = (self.sample.value(), &self.current) {
+            let item = &sample.items[*position];
+            save(shell, self.id, item, item.mark, note);
+        }
     }
 
     /// True when it is left.
@@ -71,10 +85,7 @@ impl Testing {
         });
         if let Some(step) = step.inner.or(leaves.then_some(Step::SaveNote)) {
             let mark = if let Step::Mark(mark) = step { mark } else { item.mark };
-            if mark != item.mark || *note != item.note {
-                let (id, document, note) = (self.id, item.document, note.clone());
-                shell.change(move |workspace| workspace.mark_sample(id, document, mark, &note).map(drop));
-            }
+            save(shell, self.id, item, mark, note);
             let next = match step {
                 Step::GoTo(other) => Some(other),
                 Step::Mark(Mark::Open) | Step::SaveNote => None,
@@ -109,7 +120,8 @@ impl Testing {
             leaves = Button::new("Back to the samples").icon(Icon::ArrowLeft).icon_only().clicked(ui);
             let Some(sample) = self.sample.value() else { return };
             let totals = sample.population_totals.iter().map(|(currency, total)| {
-                format!("{currency} {}", wording::value(FieldKind::Money, total)).trim().to_owned()
+                let total = wording::value(FieldKind::Money, total);
+                if currency.is_empty() { format!("{total} in no currency") } else { format!("{currency} {total}") }
             });
             let population = wording::count(sample.population as u64, "document");
             let detail = format!("From {population} that come to {}", totals.collect::<Vec<_>>().join(", "));
