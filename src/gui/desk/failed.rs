@@ -79,7 +79,8 @@ impl Retry {
             widgets::from_right(ui, |ui| {
                 let can_try = !self.password.is_empty() && !self.task.is_running();
                 let clicked = Button::new("Unlock").primary().enabled(can_try).clicked(ui);
-                let input = widgets::password_input(ui, &mut self.password, ui.available_width());
+                let input =
+                    widgets::password_input(ui, "Password", "Password", &mut self.password, ui.available_width());
                 if !std::mem::replace(&mut self.has_asked, true) {
                     input.request_focus();
                 }

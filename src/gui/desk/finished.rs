@@ -20,13 +20,8 @@ pub fn show(ui: &mut Ui, list: &mut List, shell: &mut Shell, actions: &mut Actio
         return widgets::empty_state(ui, Icon::FolderInput, "Reading your documents", advice, |_| ());
     }
     if counts.total() == 0 {
-        return widgets::empty_state(
-            ui,
-            Icon::ListFilter,
-            "Nothing to show",
-            "No document matches the list's filter.",
-            |_| (),
-        );
+        let advice = "No document matches the list's filter.";
+        return widgets::empty_state(ui, Icon::ListFilter, "Nothing to show", advice, |ui| widen(ui, list, actions));
     }
     let present = Status::ALL.into_iter().filter(|&status| counts.of(status) > 0);
     let palette = crate::gui::theme::palette(ui);
@@ -34,14 +29,16 @@ pub fn show(ui: &mut Ui, list: &mut List, shell: &mut Shell, actions: &mut Actio
         format!("{} {}", wording::number(counts.of(status)), widgets::status_look(palette, status).2.to_lowercase())
     });
     let tally = tally.collect::<Vec<_>>().join("  ·  ");
-    let what = if counts.of(Status::NeedsReview) == 0 {
-        "Nothing is left to review"
-    } else {
-        "That was the last in this list"
+    let is_narrowed = list.is_narrowed(shell);
+    let what = match counts.of(Status::NeedsReview) {
+        0 if is_narrowed => "Nothing to review under this filter",
+        0 => "Nothing is left to review",
+        _ => "That was the last in this list",
     };
     widgets::empty_state(ui, Icon::CheckCheck, what, &tally, |ui| {
-        let button = |label: &str, icon| Button::new(label).icon(icon).min_width(BUTTON_WIDTH);
-        if button("Export the tables", Icon::Download).primary().clicked(ui) {
+        if is_narrowed {
+            widen(ui, list, actions);
+        } else if button("Export the tables", Icon::Download).primary().clicked(ui) {
             shell.go(Route::Command(Command::Export));
         }
         let offers = [
@@ -65,4 +62,15 @@ pub fn show(ui: &mut Ui, list: &mut List, shell: &mut Shell, actions: &mut Actio
             });
         }
     });
+}
+
+fn button(label: &str, icon: Icon) -> Button {
+    Button::new(label).icon(icon).min_width(BUTTON_WIDTH)
+}
+
+fn widen(ui: &mut Ui, list: &mut List, actions: &mut Actions) {
+    if button("Clear the filter and go on", Icon::ListFilter).primary().clicked(ui) {
+        list.widen();
+        actions.push_back(Action::Close);
+    }
 }

@@ -58,6 +58,15 @@ impl List {
         Filter { text, class: self.class.clone(), flagged: self.flagged, ..shell.filter() }
     }
 
+    /// Some of the batch is hidden, whatever its status.
+    pub fn is_narrowed(&self, shell: &Shell) -> bool {
+        self.filter(shell) != shell.filter()
+    }
+
+    pub fn widen(&mut self) {
+        (self.text, self.class, self.flagged, self.status) = Default::default();
+    }
+
     pub fn sort(&self) -> Sort {
         let (_, column, descending) = ORDERS[self.order];
         Sort { descending, ..Sort::by(column) }

@@ -228,16 +228,14 @@ fn written(ui: &mut Ui, shell: &mut Shell, report: &ExportReport) -> Option<Answ
             }
         });
     }
-    ui.add_space(GAP);
-    let buttons = |ui: &mut Ui| {
+    widgets::dialog_foot(ui, |ui| {
         let done = Button::new("Done").primary().show(ui);
         widgets::focus_if_free(&done);
         if Button::new("Open the folder").icon(Icon::FolderOpen).clicked(ui) {
             open(shell, &report.folder);
         }
         done.clicked().then_some(Answer::Confirm)
-    };
-    frames::split_row(ui, |_| (), buttons)
+    })
 }
 
 /// Hands a file or folder to the program that the user has for it.

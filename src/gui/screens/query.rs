@@ -87,13 +87,14 @@ impl QueryScreen {
     fn editor(&mut self, ui: &mut Ui, shell: &Shell) {
         let is_covered = commands::is_covered(ui.ctx());
         let mut runs = !is_covered && ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
-        let hint = RichText::new("SELECT * FROM invoice").monospace().color(theme::palette(ui).faint);
-        let input = TextEdit::multiline(&mut self.sql).font(TextStyle::Monospace).hint_text(hint).id_salt("sql");
+        let input = TextEdit::multiline(&mut self.sql).font(TextStyle::Monospace);
         let input = input.desired_rows(5).desired_width(f32::INFINITY).margin(Margin::symmetric(10, 8));
         ui.add_space(4.0);
-        let input =
-            ScrollArea::vertical().max_height(240.0).min_scrolled_height(240.0).show(ui, |ui| ui.add(input)).inner;
-        let input = input.accessible_name("SQL");
+        let input = ScrollArea::vertical()
+            .max_height(240.0)
+            .min_scrolled_height(240.0)
+            .show(ui, |ui| widgets::hinted_input(ui, "SQL", "SELECT * FROM invoice", input))
+            .inner;
         if std::mem::take(&mut self.wants_keyboard) {
             input.request_focus();
         }

@@ -8,14 +8,19 @@ use crate::gui::theme::{self, CONTROL_HEIGHT, RADIUS};
 use crate::model::FieldSpec;
 use crate::workspace;
 
-fn line_input(ui: &mut Ui, name: &str, hint: &str, width: f32, input: TextEdit) -> Response {
-    let input = input.id_salt(name).hint_text(hint).margin(Margin::symmetric(9, 4)).align(Align2::LEFT_CENTER);
+/// Any input, with its accessible name and the hint that shows while it is empty.
+pub fn hinted_input(ui: &mut Ui, name: &str, hint: &str, input: TextEdit) -> Response {
     // A hint takes the colour of weak text, which is dark enough to pass for something typed.
     let faint = theme::palette(ui).faint;
     let weak = ui.visuals_mut().weak_text_color.replace(faint);
-    let response = ui.add(input.min_size(vec2(0.0, CONTROL_HEIGHT)).desired_width(width));
+    let response = ui.add(input.id_salt(name).hint_text(hint));
     ui.visuals_mut().weak_text_color = weak;
     response.accessible_name(name)
+}
+
+fn line_input(ui: &mut Ui, name: &str, hint: &str, width: f32, input: TextEdit) -> Response {
+    let input = input.margin(Margin::symmetric(9, 4)).align(Align2::LEFT_CENTER);
+    hinted_input(ui, name, hint, input.min_size(vec2(0.0, CONTROL_HEIGHT)).desired_width(width))
 }
 
 /// One line of text, whose accessible name is `name`.
@@ -23,8 +28,8 @@ pub fn text_input(ui: &mut Ui, name: &str, hint: &str, text: &mut String, width:
     line_input(ui, name, hint, width, TextEdit::singleline(text))
 }
 
-pub fn password_input(ui: &mut Ui, text: &mut String, width: f32) -> Response {
-    line_input(ui, "Password", "Password", width, TextEdit::singleline(text).password(true))
+pub fn password_input(ui: &mut Ui, name: &str, hint: &str, text: &mut String, width: f32) -> Response {
+    line_input(ui, name, hint, width, TextEdit::singleline(text).password(true))
 }
 
 pub fn search_input(ui: &mut Ui, name: &str, text: &mut String, width: f32) -> Response {

@@ -66,3 +66,17 @@ fn an_export_that_cannot_be_written_names_the_file_and_can_be_tried_again() {
     export_now(&mut window, &sandbox);
     window.expect("Export written");
 }
+
+#[test]
+fn the_dialogs_buttons_stay_in_view_in_a_small_window() {
+    let sandbox = four_invoices();
+    let mut window = on(Command::ShowTable, &sandbox);
+    window.harness.set_size(egui::vec2(853.0, 480.0));
+    window.command(Command::Export);
+    super::fill_path(&mut window, "Folder to export to", &sandbox, "out");
+    window.node(egui::Role::Button, "The whole batch").scroll_to_me();
+    window.settle();
+    window.node(egui::Role::Button, "Export now").click();
+    window.settle();
+    window.expect("Exported 3 documents");
+}

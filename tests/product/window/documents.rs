@@ -176,3 +176,16 @@ fn the_class_editor_starts_from_the_open_document() {
     assert!(!window.shows("Skip for later"));
     window.node(Role::Image, "Page 1");
 }
+
+#[test]
+fn a_filter_that_hides_doubts_does_not_pass_for_finished_work() {
+    let wrong = Invoice { number: "B-7".into(), total: Some("1.00".into()), ..Invoice::default() };
+    let (_sandbox, mut window) = desk(&[Invoice::default(), wrong]);
+    window.command(Command::FilterList);
+    window.type_text("INV-1001");
+    window.press(Key::Enter);
+    window.command(Command::Approve);
+    window.expect("Nothing to review under this filter");
+    window.click("Clear the filter and go on");
+    assert_eq!(window.value("Invoice number"), "B-7");
+}

@@ -145,9 +145,9 @@ fn details(ui: &mut Ui, entry: &mut Entry, siblings: &[Heading]) {
     match (origin, &mut spec.prompt) {
         (Origin::Written, Some(prompt)) => {
             let used = others.first().map_or("field", |other| &other.name);
-            let hint = RichText::new(format!("Rewrite in plain words: {{{used}}}")).color(theme::palette(ui).faint);
-            let input = TextEdit::multiline(prompt).hint_text(hint).desired_rows(3).margin(Margin::symmetric(9, 6));
-            ui.add(input.desired_width(f32::INFINITY)).accessible_name("Prompt");
+            let hint = format!("Rewrite in plain words: {{{used}}}");
+            let input = TextEdit::multiline(prompt).desired_rows(3).margin(Margin::symmetric(9, 6));
+            widgets::hinted_input(ui, "Prompt", &hint, input.desired_width(f32::INFINITY));
             widgets::caption(ui, "Each field named in braces is sent to the model chosen in Settings, if one is.");
         }
         (Origin::Found, _) => {

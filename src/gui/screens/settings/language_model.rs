@@ -63,12 +63,7 @@ impl LanguageModel {
                 Some(KeySource::Keychain) => "Kept in the system's keychain",
                 None => "If the server needs one. It is kept in the system's keychain, never in the store",
             };
-            let input = egui::TextEdit::singleline(&mut self.key)
-                .password(true)
-                .id_salt("key")
-                .margin(egui::Margin::symmetric(9, 6));
-            let hint = egui::RichText::new(hint).color(theme::palette(ui).faint);
-            ui.add(input.hint_text(hint).desired_width(ui.available_width())).accessible_name("Key");
+            widgets::password_input(ui, "Key", hint, &mut self.key, ui.available_width());
         });
     }
 

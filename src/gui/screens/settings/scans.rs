@@ -11,16 +11,17 @@ use crate::gui::widgets::{self, Button, PathChooser, PathKind};
 
 #[derive(Default)]
 pub struct Scans {
-    installed: Query<(), bool>,
+    /// Whether the models are installed, and how many scans wait for them.
+    state: Query<(), (bool, usize)>,
     folder: PathChooser,
 }
 
 impl Scans {
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let Some(&installed) = self.installed.get(&shell.jobs, (), |workspace, ()| Ok(workspace.has_ocr_models()))
-        else {
-            return;
-        };
+        let state = self
+            .state
+            .get(&shell.jobs, (), |workspace, ()| Ok((workspace.has_ocr_models(), workspace.scans_waiting()?)));
+        let Some(&(installed, waiting)) = state else { return };
         let (palette, is_free) = (theme::palette(ui), !shell.imports.is_busy());
         frames::topic(
             ui,
@@ -29,7 +30,8 @@ impl Scans {
             |ui| {
                 if installed {
                     widgets::badge(ui, palette.good, Icon::CircleCheck, "Installed");
-                    if Button::new("Read the scans that wait").icon(Icon::ScanText).enabled(is_free).clicked(ui) {
+                    let read = Button::new("Read the scans that wait").icon(Icon::ScanText).trailing(waiting);
+                    if waiting > 0 && read.enabled(is_free).clicked(ui) {
                         shell.imports.read_scans();
                     }
                     return;
