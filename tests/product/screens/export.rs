@@ -74,7 +74,7 @@ fn the_dialogs_buttons_stay_in_view_in_a_small_window() {
     window.harness.set_size(egui::vec2(853.0, 480.0));
     window.command(Command::Export);
     super::fill_path(&mut window, "Folder to export to", &sandbox, "out");
-    window.node(egui::Role::Button, "The whole batch").scroll_to_me();
+    window.node(egui::Role::Button, "All documents").scroll_to_me();
     window.settle();
     window.node(egui::Role::Button, "Export now").click();
     window.settle();

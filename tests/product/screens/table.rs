@@ -301,7 +301,7 @@ fn a_whole_amount_shows_its_cents_in_its_cell_and_in_the_history() {
     let sandbox = four_invoices();
     sandbox.ok(&["set", "4", "total=1500"]);
     let mut window = on(Command::ShowTable, &sandbox);
-    window.click_on(Role::Cell, "Total: 1,500.00 (entered)");
+    window.click_on(Role::Cell, "Total: 1,500.00 (in doubt)");
     window.press(Key::Enter);
     assert_eq!(window.value("Total"), "1,500.00");
     window.command(Command::ShowReview);
