@@ -73,7 +73,7 @@ fn verify(workspace: &Workspace, head: Option<String>, as_json: bool) -> Result<
 
 fn install_models(context: &Context, from: Option<PathBuf>) -> Result<()> {
     let bar = output::progress_bar().with_prefix("Downloading");
-    Workspace::install_ocr_models(from.as_deref(), &mut |done, total| {
+    Workspace::install_ocr_models(from.as_deref(), &Cancel::default(), &mut |done, total| {
         bar.set_length(total);
         bar.set_position(done);
     })?;

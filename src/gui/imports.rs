@@ -211,7 +211,7 @@ impl Reporter {
 
     fn install_models(&self, workspace: &Workspace, from: Option<PathBuf>) -> Result<String> {
         self.news.lock().download = Some((0, 0));
-        Workspace::install_ocr_models(from.as_deref(), &mut |done, total| {
+        Workspace::install_ocr_models(from.as_deref(), &self.cancel, &mut |done, total| {
             self.news.lock().download = Some((done, total));
             self.signal.repaint_soon();
         })?;

@@ -168,13 +168,16 @@ fn entry<'a, T: Default>(map: &'a mut IndexMap<String, T>, key: Option<&str>) ->
 
 fn add(sums: &mut Vec<Sum>, currency: Option<&str>, total: Option<Decimal>) {
     let index = sums.binary_search_by(|sum| sum.currency.as_deref().cmp(&currency)).unwrap_or_else(|index| {
-        let amounts = [("total".to_owned(), Decimal::ZERO)].into();
-        sums.insert(index, Sum { currency: currency.map(str::to_owned), documents: 0, amounts });
+        sums.insert(index, Sum { currency: currency.map(str::to_owned), ..Sum::default() });
         index
     });
     let sum = &mut sums[index];
     sum.documents += 1;
-    sum.amounts[0] = sum.amounts[0].saturating_add(total.unwrap_or_default());
+    // Documents without a total have no sum, rather than one of zero.
+    if let Some(total) = total {
+        let so_far = entry(&mut sum.amounts, Some("total"));
+        *so_far = so_far.saturating_add(total);
+    }
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -89,10 +89,10 @@ impl Workspace {
     }
 
     /// Downloads the OCR models, or takes them from a folder. `progress` takes bytes done and total.
-    pub fn install_ocr_models(from: Option<&Path>, progress: &mut dyn FnMut(u64, u64)) -> Result<()> {
+    pub fn install_ocr_models(from: Option<&Path>, cancel: &Cancel, progress: &mut dyn FnMut(u64, u64)) -> Result<()> {
         let mut go_on = |done, total| {
             progress(done, total);
-            true
+            !cancel.is_cancelled()
         };
         from.map_or_else(|| models::download(&mut go_on), models::install_from)?;
         Ok(())

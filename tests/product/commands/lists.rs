@@ -71,6 +71,10 @@ fn an_overview_accounts_for_every_file_and_sums_spend() {
     let april = workspace.overview(Some(workspace.batch_named("April").unwrap())).unwrap();
     assert_eq!(april.files.to_string(), "1 imported + 0 already there + 1 skipped + 1 failed = 3 files found");
     assert_eq!((april.counts.of(Status::NeedsReview), april.failed[0].id.0), (1, 5));
+    assert!(april.sums.iter().all(|(_, status, sum)| sum.amounts.is_empty() == (*status == Status::Failed)));
+    sandbox.ok(&["set", "1", "total=1000"]);
+    assert!(sandbox.ok(&["list"]).stdout.contains(" 1,000.00 "));
+    sandbox.ok(&["set", "1", "total=1000.00"]);
 
     sandbox.ok(&["reject", "2"]);
     let spend = workspace.overview(None).unwrap().spend;
