@@ -105,7 +105,7 @@ pub fn run(command: Command, context: &Context) -> Result<ExitCode> {
         Command::Approve { ids, reason, .. } => {
             workspace.approve(&ids, reason.as_deref()).map_err(|error| match error.downcast_ref() {
                 Some(Objection::NeedsReason(_)) => {
-                    anyhow!("{error:#}. Nothing was approved: correct it, or give --reason.")
+                    anyhow!("{error:#}\nNothing was approved: correct it, or give --reason.")
                 }
                 _ => error,
             })?;
