@@ -1,6 +1,7 @@
 //! Chooses the value of a user's field among its candidates, and says what is in doubt.
 
-use super::fields::{Form, Offer, Offers};
+use super::fields::{Offer, Offers};
+use super::form::Form;
 use super::values::TooHard;
 use super::wording::Likeness;
 use crate::extract::candidates::Candidate;
@@ -109,7 +110,10 @@ pub fn not_of_type(spec: &FieldSpec, printed: &str) -> String {
 /// Marks a value that reads two ways, and offers the other reading first.
 pub fn with_other_reading(mut field: Field, other: Option<String>) -> Field {
     if let Some((other, value)) = other.zip(field.value.as_ref()) {
-        field.reason = format!("It can be read as {value} or {other}");
+        field.reason = match value.contains(' ') || other.contains(' ') {
+            true => "The text may end elsewhere".into(),
+            false => format!("It can be read as {value} or {other}"),
+        };
         (field.confidence, field.needs_review) = (field.confidence / 2.0, true);
         field
             .runners_up

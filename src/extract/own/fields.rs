@@ -2,27 +2,20 @@
 
 use std::ops::Range;
 
-use super::flow::Flow;
-use super::labels::{Found, LEADERS, Labels, opens_with_colon};
+use super::form::{Form, Side};
+use super::labels::Found;
 use super::paragraph::{self, joined};
 use super::values::{self, TooHard, Value};
 use super::wording::Likeness;
 use crate::extract::candidates::Candidate;
 use crate::extract::labels::{Fit, Label};
-use crate::extract::text::{At, Mention, Text};
-use crate::layout::Segment;
+use crate::extract::text::{At, Mention};
 use crate::model::{Evidence, FieldKind, FieldSpec, Rect};
 use crate::parse::{self, Concepts};
 
 const MOST_MENTIONS: usize = 24;
 /// A line of more words is running text.
 const PROSE: usize = 8;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Side {
-    Beside,
-    Under,
-}
 
 /// A candidate with what only this module knows of it.
 pub struct Offer {
@@ -41,221 +34,17 @@ pub struct Offers {
     pub unreadable: Option<Evidence>,
 }
 
-pub struct Form<'a> {
-    pub text: &'a Text<'a>,
-    pub labels: &'a Labels,
-    pub flow: Flow,
-}
-
-fn same_type(a: &Segment, b: &Segment) -> bool {
-    a.bold == b.bold && (a.size / b.size - 1.0).abs() < 0.06
-}
-
-fn cell_of(text: &Text, at: At) -> Option<Rect> {
-    let mut cells = text.pages[at.page].page.grids.iter().flat_map(|grid| &grid.rows).flatten();
-    cells.find(|cell| cell.holds_centre_of(text.segment(at).rect)).copied()
-}
-
 impl Form<'_> {
-    fn next(&self, at: At, step: fn(&Segment) -> Option<usize>) -> Option<At> {
-        self.text
-            .walk(at, step)
-            .take_while(|&other| self.flow.in_one_column(self.text, at, other))
-            .find(|&at| !self.text.segment(at).text.trim_matches(LEADERS).is_empty())
-    }
-
-    fn is_label(&self, at: At) -> bool {
-        self.labels.opens(self.text, at) || opens_with_colon(self.text.segment(at))
-    }
-
-    /// From `start` to the next label or separator in the same segment.
-    fn rest(&self, at: At, start: usize, is_paragraph: bool) -> Option<Mention> {
-        let printed = &self.text.segment(at).text;
-        let rest = printed[start..].trim_start_matches(LEADERS);
-        let rest = rest.strip_prefix("- ").unwrap_or(rest);
-        let start = printed.len() - rest.len();
-        let next_label =
-            self.labels.at(at).iter().map(|label| label.mention.bytes.start).find(|&next| next >= start && start > 0);
-        let unknown_label = rest
-            .find(": ")
-            .and_then(|colon| rest[..colon].rfind(' '))
-            .filter(|&space| rest[space + 1..].starts_with(char::is_uppercase));
-        let separator = [" | ", " · ", " • "].iter().filter_map(|separator| rest.find(separator)).min();
-        let end = match next_label {
-            _ if is_paragraph => printed.len(),
-            Some(next) => separator.map_or(next, |it| next.min(start + it)),
-            None => separator.or(unknown_label).map_or(printed.len(), |it| start + it),
-        };
-        let kept = if end < printed.len() { printed[start..end].trim_end_matches([' ', ',', ';', '|']) } else { rest };
-        (!kept.is_empty()).then(|| Mention { at, bytes: start..start + kept.len() })
-    }
-
-    /// The segment under a label. In a table it need not line up with it.
-    fn under(&self, at: At) -> Option<At> {
-        let (page, own) = (&self.text.pages[at.page], self.text.segment(at));
-        let cell = cell_of(self.text, at);
-        let in_cell_below = cell.and_then(|cell| {
-            let below = Rect { top: cell.bottom, bottom: cell.bottom + 1.5 * own.size, ..cell };
-            let mut later = page.layout.segments.iter().enumerate().skip(at.segment);
-            later.find(|(_, other)| below.holds_centre_of(other.rect)).map(|(segment, _)| At { segment, ..at })
-        });
-        let is_near = |&below: &At| {
-            let lower = self.text.segment(below);
-            lower.rect.top - own.rect.bottom < 3.2 * own.size.max(lower.size) && self.flow.holds(self.text, below)
-        };
-        let below = self.next(at, |segment| segment.below).filter(is_near);
-        let in_own_cell =
-            below.filter(|&below| cell.is_some_and(|cell| cell.holds_centre_of(self.text.segment(below).rect)));
-        in_own_cell.or(in_cell_below).or(below)
-    }
-
-    /// Whether a segment that is level with a label belongs to another column of the page.
-    fn is_foreign(&self, label: &Segment, beside: At) -> bool {
-        let (text, segment) = (self.text, self.text.segment(beside));
-        let follows_line =
-            self.next(beside, |segment| segment.above).map(|above| text.segment(above)).is_some_and(|upper| {
-                let is_tight =
-                    upper.block == segment.block && segment.rect.top - upper.rect.bottom < 0.5 * segment.size;
-                is_tight
-                    && upper.words.len() > 3
-                    && !upper.text.ends_with('.')
-                    && segment.text.starts_with(char::is_lowercase)
-            });
-        let among_labels = || {
-            text.block(beside).any(|at| {
-                self.labels.opens(text, at) && (text.segment(at).rect.left - segment.rect.left).abs() < segment.size
-            })
-        };
-        segment.rect.left - label.rect.right > 3.0 * label.size
-            && (follows_line && segment.words.len() > 1 || among_labels())
-    }
-
-    /// Where the values of a label that stands alone may start, the likelier first, with the log-odds of each.
-    fn starts(&self, label: &Found) -> Vec<(Side, At, f32)> {
-        let (text, at) = (self.text, label.mention.at);
-        let own = text.segment(at);
-        let right = label.upper.into_iter().chain([at]).find_map(|at| self.next(at, |segment| segment.right));
-        let beside = right.filter(|&at| !self.is_label(at));
-        let under = self.under(at).filter(|&at| !self.is_label(at));
-        let known = |at: Option<At>| u8::from(at.is_some_and(|at| self.labels.opens(text, at)));
-        let unlike = |at: At| !same_type(own, text.segment(at));
-        let left = self.next(at, |segment| segment.left);
-        let above = self.next(label.upper.unwrap_or(at), |segment| segment.above);
-        match (beside, under) {
-            (Some(beside), Some(under)) => {
-                // Labels keep company with labels, and share their type with them.
-                let is_heading = text.segment(under).right.is_none()
-                    && text.segment(under).rect.top - own.rect.bottom > 0.7 * own.size;
-                let last_in_line = text.walk(beside, |segment| segment.right).last().filter(|&last| {
-                    text.segment(last).text.len()
-                        < self.labels.at(last).first().map_or(0, |label| label.mention.bytes.end + 2)
-                });
-                let in_a_row = 2 * known(left)
-                    + 2 * known(last_in_line)
-                    + 2 * u8::from(unlike(under) && !unlike(beside) && !is_heading)
-                    + 3 * u8::from(self.is_foreign(own, beside))
-                    + u8::from(text.segment(under).text.contains(|it: char| it.is_ascii_digit()) && !is_heading);
-                let in_a_column = 2 * known(above)
-                    + 2 * u8::from(unlike(beside))
-                    + u8::from(is_heading)
-                    + u8::from(text.segment(beside).text.contains(|it: char| it.is_ascii_digit()));
-                let lead = 2.0 * f32::from(in_a_row.abs_diff(in_a_column)) + 1.0;
-                if in_a_row > in_a_column {
-                    vec![(Side::Under, under, 0.0), (Side::Beside, beside, -lead - 2.0)]
-                } else {
-                    vec![(Side::Beside, beside, 0.0), (Side::Under, under, -lead)]
-                }
-            }
-            (Some(beside), None) => vec![(Side::Beside, beside, if self.is_foreign(own, beside) { -4.0 } else { 0.0 })],
-            (None, Some(under)) => {
-                // The next line of a list of labels is no value, even if this label has none.
-                let next_value = self
-                    .next(under, |segment| segment.right)
-                    .filter(|&at| !self.is_label(at) && !self.is_foreign(own, at));
-                let is_next_label =
-                    right.is_none() && left.is_none() && !unlike(under) && next_value.is_some() && known(above) == 1;
-                Vec::from_iter((!is_next_label).then_some((Side::Under, under, 0.0)))
-            }
-            (None, None) => Vec::new(),
-        }
-    }
-
-    /// Whether the first word of `lower` would not have fitted on the line of `upper`.
-    fn is_full(&self, upper: At, lower: At) -> bool {
-        let (segments, own) = (&self.text.pages[upper.page].layout.segments, self.text.segment(upper));
-        let near =
-            segments.iter().filter(|other| other.line.abs_diff(own.line) <= 3 && other.rect.left > own.rect.right);
-        let next_column = near.map(|other| other.rect.left - 2.0 * own.size).reduce(f32::min);
-        let left_margin = segments.iter().map(|other| other.rect.left).fold(f32::INFINITY, f32::min);
-        let prose_edge = || {
-            segments
-                .iter()
-                .filter(|other| other.words.len() > PROSE && other.line != own.line)
-                .map(|other| other.rect.right)
-                .reduce(f32::max)
-        };
-        let edge = next_column
-            .or_else(|| prose_edge().filter(|&edge| edge + own.size > own.rect.right))
-            .unwrap_or(self.text.pages[upper.page].page.width - left_margin - own.size);
-        own.rect.right + self.text.segment(lower).words[0].rect.width() + own.size > edge
-    }
-
-    /// A short text with the lines that it wraps onto.
-    fn wrapped(&self, label: &Found, first: Mention) -> Vec<Vec<Mention>> {
-        let text = self.text;
-        let (heading, mut last) = (text.segment(label.mention.at), first.at);
-        let (left, is_inline) = (text.rect(&first).left, first.at == label.mention.at);
-        let ends_segment = first.bytes.end == text.segment(first.at).text.len();
-        let mut lines = vec![vec![first]];
-        // A value at the end of a line of running text goes on at the start of the next.
-        let (layout, line) = (&text.pages[last.page].layout, text.segment(last).line);
-        let overrun = layout.lines.get(line + 1).filter(|next| {
-            let is_flush = (next.rect.left - layout.lines[line].rect.left).abs() < heading.size;
-            let is_inline = left - text.rect(&label.mention).right < 12.0 * heading.size && next.segments.len() == 1;
-            is_flush && is_inline && text.segment(last).right.is_none() && text.segment(last).left.is_some()
-        });
-        let overrun = overrun.map(|next| At { segment: next.segments.start, ..last });
-        let below = overrun.is_none().then(|| text.walk(last, |segment| segment.below).take(3)).into_iter().flatten();
-        for at in overrun.into_iter().chain(below).filter(|_| ends_segment) {
-            let (upper, lower) = (text.segment(last), text.segment(at));
-            let is_close =
-                lower.rect.top - upper.rect.bottom < 0.6 * lower.size && (lower.size / upper.size - 1.0).abs() < 0.06;
-            let has_own_label = self.next(at, |segment| segment.left).is_some_and(|other| {
-                other != label.mention.at && text.segment(other).rect.overlap_x(heading.rect) > 0.0
-            });
-            let hangs = (lower.rect.left - left).abs() < lower.size && left > heading.rect.left + lower.size;
-            let runs_on = lower.text.starts_with(char::is_lowercase) && !lower.text.contains('@');
-            let stands_out = !is_inline && !same_type(heading, upper) && same_type(upper, lower);
-            let is_flush =
-                (overrun.is_some() || (lower.rect.left - upper.rect.left).abs() < lower.size) && !lower.words[0].bold;
-            let is_broken_line = is_flush && self.is_full(last, at);
-            let carries_on = match cell_of(text, last) {
-                Some(cell) => {
-                    cell.holds_centre_of(lower.rect) && (!cell.holds_centre_of(heading.rect) || runs_on || stands_out)
-                }
-                None => is_close && !has_own_label && (hangs || runs_on || stands_out || is_broken_line),
-            };
-            if !carries_on || self.is_label(at) {
-                break;
-            }
-            let Some(line) = self.rest(at, 0, false) else { break };
-            let ends_early = line.bytes.end < lower.text.len();
-            lines.push(vec![line]);
-            if ends_early {
-                break;
-            }
-            last = at;
-        }
-        lines
-    }
-
     /// The texts that a label may announce.
     fn passages(&self, spec: &FieldSpec, label: &Found) -> Vec<(Side, Vec<Vec<Mention>>, f32)> {
         let (text, at) = (self.text, label.mention.at);
         let is_paragraph = spec.kind == FieldKind::Paragraph;
         let paragraph = |first: Option<Mention>| paragraph::read(self, label, first);
+        let cell = self.cell_beside(label);
+        let cell_from = |first: At| cell.clone().filter(|lines| lines[0][0].at == first);
         let passage = |side: Side, first: Mention| match spec.kind {
             FieldKind::Paragraph => paragraph(Some(first)),
+            FieldKind::Text if let Some(lines) = cell_from(first.at).filter(|lines| lines.len() > 1) => lines,
             FieldKind::Text if text.printed(&first).split(' ').count() > PROSE => {
                 paragraph((side == Side::Beside).then_some(first))
             }
@@ -268,6 +57,15 @@ impl Form<'_> {
         }
         let starts = self.starts(label);
         if is_paragraph {
+            // A cell that ends its page may go on overleaf.
+            let is_whole = |lines: &Vec<Vec<Mention>>| {
+                let after = lines.iter().flatten().last().and_then(|last| self.drawn_after(last.at));
+                after.is_some_and(|after| self.flow.holds(text, after))
+                    || text.segment(lines[0][0].at).line != text.segment(at).line
+            };
+            if let Some(lines) = cell.clone().filter(is_whole) {
+                return vec![(Side::Beside, lines, 0.0)];
+            }
             let own = text.segment(at);
             let is_heading = |at: At| own.bold && text.segment(at).bold;
             let has_text_under = starts.iter().any(|&(side, under, _)| {
@@ -278,7 +76,8 @@ impl Form<'_> {
                 let is_near = text.segment(beside).rect.left - own.rect.right < 3.0 * own.size;
                 is_near || !(has_text_under || is_heading(beside) || self.is_foreign(own, beside))
             });
-            let first = first.map(|at| text.whole(at));
+            let is_under = starts.iter().any(|&(side, under, _)| side == Side::Under && self.is_drawn_under(at, under));
+            let first = first.filter(|_| !is_under).map(|at| text.whole(at));
             return vec![(if first.is_some() { Side::Beside } else { Side::Under }, paragraph(first), 0.0)];
         }
         let of_start = |(side, at, bonus)| Some((side, passage(side, self.rest(at, 0, false)?), bonus));
@@ -354,6 +153,13 @@ impl Form<'_> {
                     continue;
                 };
                 let mut offer = Offer { likeness: Some(label.likeness), bonus, ..self.offer(value, &lines) };
+                if spec.kind == FieldKind::Text && spec.pattern.is_none() && spec.choices.is_empty() {
+                    let longer = |line: At| format!("{} {}", offer.candidate.value, self.text.segment(line).text);
+                    offer.other_reading = self.loose_line(label, &lines).map(longer);
+                } else if spec.kind == FieldKind::Paragraph && spec.pattern.is_none() {
+                    let drawn = paragraph::across_columns(self, label).map(|lines| joined(self.text, &lines));
+                    offer.other_reading = drawn.filter(|drawn| !offer.candidate.value.starts_with(drawn.as_str()));
+                }
                 let fit = if label.likeness == Likeness::Longer { Fit::End } else { Fit::Whole };
                 let label = Some(Label {
                     mention: label.mention.clone(),

@@ -21,10 +21,10 @@ impl Flow {
             text.pages[page].layout.lines[line].segments.clone().map(move |segment| At { page, segment })
         };
         let wording = |page: usize, line: usize| -> String {
-            segments(page, line)
-                .flat_map(|at| text.meaning(at).folded.key.chars())
-                .filter(|it| !it.is_ascii_digit())
-                .collect()
+            let key: String = segments(page, line).map(|at| text.meaning(at).folded.key.as_str()).collect();
+            // Page numbers differ from page to page, but a long figure by itself is none.
+            let is_figure = key.len() > 3 && !key.contains(char::is_alphabetic);
+            key.chars().filter(|it| is_figure || !it.is_ascii_digit()).collect()
         };
         let in_margin = |&(page, line): &(usize, usize)| {
             let (rect, height) = (text.pages[page].layout.lines[line].rect, text.pages[page].page.height);

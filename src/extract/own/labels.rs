@@ -168,7 +168,7 @@ fn over_two_lines(text: &Text, wordings: &[Wording], at: At) -> Option<Found> {
     let below = text.walk(at, |segment| segment.below).next()?;
     let (upper, lower) = (text.segment(at), text.segment(below));
     if upper.words.len() + lower.words.len() > 5
-        || lower.rect.top - upper.rect.bottom > 0.5 * lower.size
+        || lower.rect.top - upper.rect.bottom > 0.8 * lower.size
         || upper.bold != lower.bold
     {
         return None;

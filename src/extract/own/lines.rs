@@ -260,6 +260,7 @@ impl<'a> Reader<'a> {
 
     fn take(&mut self, row: &Row) {
         let mut cells = IndexMap::<String, Field>::new();
+        cells.reserve_exact(self.class.columns.len());
         let mut misfits = 0;
         for cell in &row.cells {
             let Some(spec) = self.spec_of(cell) else { continue };

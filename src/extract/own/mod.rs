@@ -3,6 +3,7 @@
 mod choice;
 mod fields;
 mod flow;
+mod form;
 mod labels;
 mod lines;
 mod paragraph;
@@ -10,9 +11,10 @@ mod recognise;
 mod rows;
 mod values;
 mod wording;
+mod wrapping;
 
-use self::fields::Form;
 use self::flow::Flow;
+use self::form::Form;
 use self::labels::Labels;
 use self::lines::is_printed;
 pub(super) use self::lines::{Guidance, add_columns};

@@ -1,8 +1,7 @@
 //! The running text after a label or under a heading, up to the next one, across pages.
 
-use super::fields::Form;
-use super::flow::Flow;
-use super::labels::{Found, Labels, opens_with_colon};
+use super::form::{Form, same_type};
+use super::labels::{Found, opens_with_colon};
 use crate::extract::text::{At, Mention, Text};
 use crate::layout::Segment;
 use crate::model::Rect;
@@ -15,9 +14,8 @@ pub fn read(form: &Form, label: &Found, first: Option<Mention>) -> Vec<Vec<Menti
     let heading = text.segment(label.mention.at);
     let start = first.as_ref().map_or(label.mention.at, |first| first.at);
     let mut reader = Reader {
+        form,
         text,
-        labels: form.labels,
-        flow,
         heading,
         page: start.page,
         under_heading: first.is_none(),
@@ -47,13 +45,28 @@ pub fn read(form: &Form, label: &Found, first: Option<Mention>) -> Vec<Vec<Menti
         }
         from = 0;
     }
+    reader.finish_sentence();
     reader.lines
 }
 
+/// The paragraph in the order in which it was drawn, if that order leads into another column.
+pub fn across_columns(form: &Form, label: &Found) -> Option<Vec<Vec<Mention>>> {
+    let (text, at) = (form.text, label.mention.at);
+    let drawn = || std::iter::successors(form.drawn_after(at), |&at| form.drawn_after(at));
+    let first = text.segment(drawn().next()?);
+    let is_body = |&at: &At| same_type(first, text.segment(at)) && !form.is_label(at) && form.flow.holds(text, at);
+    let body = drawn().take_while(is_body).map(|at| text.whole(at));
+    let lines: Vec<Mention> = form.rest(at, label.mention.bytes.end, true).into_iter().chain(body).collect();
+    let places: Vec<Rect> =
+        [at].into_iter().chain(lines.iter().map(|it| it.at)).map(|at| text.segment(at).rect).collect();
+    let climbs =
+        places.windows(2).any(|pair| pair[1].bottom < pair[0].top - 3.0 * first.size && pair[1].left > pair[0].right);
+    climbs.then(|| lines.into_iter().map(|line| vec![line]).collect())
+}
+
 struct Reader<'a> {
+    form: &'a Form<'a>,
     text: &'a Text<'a>,
-    labels: &'a Labels,
-    flow: &'a Flow,
     heading: &'a Segment,
     /// The heading's.
     page: usize,
@@ -68,6 +81,24 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn rect(&self, line: &[Mention]) -> Rect {
         Rect::around(line.iter().map(|mention| self.text.segment(mention.at).rect)).unwrap_or_default()
+    }
+
+    /// A sentence that breaks off goes on with what was drawn next, in whichever column that stands.
+    fn finish_sentence(&mut self) {
+        while let Some(last) = self.lines.last().and_then(|line| line.last()).map(|mention| mention.at)
+            && let Some(at) = self.form.drawn_after(last)
+        {
+            let (before, next) = (self.text.segment(last), self.text.segment(at));
+            let is_in_step = next.words.len() > 3 && !next.words[0].bold && before.words.len() > 3;
+            let goes_on = (next.text.starts_with(char::is_lowercase) && !next.text.contains('@'))
+                || (is_in_step && next.line < before.line);
+            let is_free = !self.form.is_label(at) && self.form.flow.holds(self.text, at);
+            let is_taken = self.lines.iter().flatten().any(|mention| mention.at == at);
+            if before.text.ends_with(['.', '!', '?']) || !goes_on || !is_free || is_taken {
+                break;
+            }
+            self.lines.push(vec![self.text.whole(at)]);
+        }
     }
 
     /// Takes the lines that carry the text on; false if it has ended.
@@ -94,7 +125,7 @@ impl Reader<'_> {
             } else if self.beside_label && segment.rect.overlap_x(self.heading.rect) > 0.0 {
                 let after_sentence = last.is_some_and(|last| text.segment(last).text.ends_with('.'));
                 let ends_the_label =
-                    segment.line <= self.heading.line + 1 && !after_sentence && !self.labels.opens(text, at);
+                    segment.line <= self.heading.line + 1 && !after_sentence && !self.form.labels.opens(text, at);
                 if !ends_the_label {
                     return false;
                 }
@@ -109,11 +140,13 @@ impl Reader<'_> {
         let mut last = self.text.segment(first);
         for at in self.text.walk(first, |segment| segment.right) {
             let next = self.text.segment(at);
-            if !self.flow.in_one_column(self.text, first, at) {
+            let drawn_next = self.form.drawn_after(run[run.len() - 1].at);
+            let ends_line = drawn_next.is_some_and(|it| it > at && self.text.segment(it).rect.left < last.rect.right);
+            if ends_line || !self.form.flow.in_one_column(self.text, first, at) {
                 break;
             }
             let reach = if last.text.chars().count() <= 3 && run.len() == 1 { 4.0 } else { 1.5 };
-            let is_within = self.flow.gutter(at.page).is_some()
+            let is_within = self.form.flow.gutter(at.page).is_some()
                 || next.rect.right < self.right + next.size
                 || next.text.starts_with(char::is_lowercase) && last.words.len() < 3;
             if (next.rect.left - last.rect.right > reach * next.size && !is_within) || next.line != last.line {
@@ -128,7 +161,7 @@ impl Reader<'_> {
     fn ends_before(&self, at: At) -> bool {
         let (text, next) = (self.text, self.text.segment(at));
         let run = self.run_from(at);
-        let has_label = run.iter().take(2).any(|mention| self.labels.opens(text, mention.at));
+        let has_label = run.iter().take(2).any(|mention| self.form.labels.opens(text, mention.at));
         let Some(line) = self.lines.last() else {
             let far = at.page == self.page && next.rect.top - self.heading.rect.bottom > 5.0 * self.heading.size;
             let is_another_heading =
@@ -156,7 +189,8 @@ impl Reader<'_> {
         let was_wrapped =
             !after_sentence && self.right - rect.right < 8.0 * last.size && rect.width() > 12.0 * last.size;
         let opens_in_bold = next.words[0].bold && !last_is_bold;
-        if was_wrapped && !is_spaced && !(opens_in_bold && has_label) && (self.under_heading || !has_label) {
+        let is_marked_label = has_label && (opens_in_bold || next.text.ends_with(':'));
+        if was_wrapped && !is_spaced && !is_marked_label && (self.under_heading || !has_label) {
             return false;
         }
         let words: usize = run.iter().map(|mention| text.segment(mention.at).words.len()).sum();

@@ -1,7 +1,7 @@
 //! One class file finds its fields in any layout.
 
 use super::{TENDER, drawn, extracted, messages, values};
-use crate::support::{Invoice, Sandbox};
+use crate::support::{Invoice, Sandbox, pdf};
 
 const FIELDS: [&str; 7] = ["project_id", "project_name", "tiv_usd", "last_update", "scope", "electrical", "email"];
 const FIRST: &str = "The owner will rebuild the quay wall along the whole of the north basin and add";
@@ -90,4 +90,63 @@ fn an_invoice_stays_an_invoice_and_takes_added_fields() {
     assert_eq!(values(&document["fields"], &["project_id", "cost_centre"]), ["0417", ""]);
     let line = values(&document["line_items"][0], &["description", "first_word"]);
     assert_eq!(line[0].split(' ').next(), Some(line[1]));
+}
+
+/// Texts at their left edges and baselines, drawn in this order, on a form that has enough else to be a tender.
+fn form_with(texts: &[(f32, f32, &str)]) -> serde_json::Value {
+    let rest =
+        [(50.0, 120.0, "Project ID: 0417"), (50.0, 140.0, "TIV: $5,000"), (50.0, 160.0, "Last update: 14 May 2025")];
+    let page = rest.iter().chain(texts).map(|&(left, baseline, text)| (left, baseline, text.to_owned()));
+    extracted(TENDER, pdf(&[page.collect()]))["fields"].take()
+}
+
+#[test]
+fn a_wrapped_cell_is_read_whole_wherever_its_label_stands() {
+    for label in [0.0, 12.0, 24.0] {
+        let fields = form_with(&[
+            (50.0, 200.0 + label, "Project Name"),
+            (200.0, 200.0, "North Basin Quay Wall"),
+            (200.0, 212.0, "Renewal and Crane Works"),
+            (200.0, 224.0, "Phase 2"),
+            (50.0, 242.0 + label / 2.0, "Electrical"),
+            (200.0, 242.0, "Lighting for the whole quay."),
+            (200.0, 254.0, "Two feeders."),
+            (50.0, 280.0, "Email: ana@example.com"),
+        ]);
+        let whole =
+            ["North Basin Quay Wall Renewal and Crane Works Phase 2", "Lighting for the whole quay. Two feeders."];
+        assert_eq!(values(&fields, &["project_name", "electrical"]), whole, "{label}");
+    }
+}
+
+#[test]
+fn text_in_narrow_columns_is_followed_to_its_end() {
+    let fields = form_with(&[
+        (50.0, 200.0, "Project Name: North Basin Quay"),
+        (50.0, 212.0, "Wall Renewal"),
+        (50.0, 236.0, "Scope: The owner will rebuild"),
+        (50.0, 248.0, "the quay wall along the whole"),
+        (220.0, 120.0, "of the north basin."),
+        (220.0, 140.0, "Email: ana@example.com"),
+    ]);
+    let scope = "The owner will rebuild the quay wall along the whole of the north basin.";
+    assert_eq!(values(&fields, &["project_name", "scope"]), ["North Basin Quay Wall Renewal", scope]);
+}
+
+#[test]
+fn a_line_that_may_belong_to_a_value_marks_it() {
+    let fields = form_with(&[(50.0, 200.0, "Project Name: North Basin"), (50.0, 212.0, "Quay Wall")]);
+    assert_eq!(values(&fields, &["project_name"]), ["North Basin"]);
+    assert_eq!(fields["project_name"]["needs_review"], true);
+}
+
+#[test]
+fn a_paragraph_that_may_go_on_in_the_next_column_is_marked() {
+    let fields = form_with(&[
+        (50.0, 236.0, "Scope: The owner will rebuild"),
+        (50.0, 248.0, "the quay wall of the basin."),
+        (220.0, 120.0, "Two cranes are added."),
+        (220.0, 140.0, "Email: ana@example.com"),
+    ]);
+    assert_eq!(fields["scope"]["needs_review"], true);
 }
