@@ -15,12 +15,12 @@ pub fn read_docx(bytes: &[u8]) -> Result<Reading, ReadError> {
 }
 
 pub fn read_workbook(bytes: &[u8]) -> Result<Reading, ReadError> {
-    Ok(reading(sheet::pages(&workbook(bytes)?)))
+    Ok(reading(sheet::pages(workbook(bytes)?)))
 }
 
 /// Plain text is read if it is a table, or the text of an e-mail.
 pub fn read_csv(bytes: &[u8]) -> Result<Reading, ReadError> {
-    container::read_message(bytes).map_or_else(|| Ok(reading(sheet::pages(&delimited(bytes)?))), Ok)
+    container::read_message(bytes).map_or_else(|| Ok(reading(sheet::pages(delimited(bytes)?))), Ok)
 }
 
 /// The cells of a workbook or a CSV file, in this process.

@@ -155,3 +155,21 @@ fn a_broken_or_oversized_file_is_refused_with_its_cause() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn repeated_label_value_rows_become_a_table_and_two_parties_do_not() {
+    let lines = |csv: &str| {
+        lines(&pages(csv.as_bytes()).unwrap()[0]).into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>()
+    };
+    let plain =
+        "number,A-17\nitem,Toner\nquantity,2\ntotal,200.00\nitem,Paper\nquantity,10\ntotal,50.00\ntotal,250.00\n";
+    let numbered = "number,A-17\nline_1_item,Toner\nline_1_quantity,2\nline_1_total,200.00\n\
+                    line_2_item,Paper\nline_2_quantity,10\nline_2_total,50.00\ntotal,250.00\n";
+    for csv in [plain, numbered] {
+        assert_eq!(
+            lines(csv),
+            ["number A-17", "item quantity total", "Toner 2 200.00", "Paper 10 50.00", "total 250.00"]
+        );
+    }
+    assert_eq!(lines("Name,Harbour Paper\nTown,Bristol\nName,Linden Works\nTown,Leeds\n").len(), 4);
+}

@@ -3,6 +3,7 @@
 mod arrangement;
 mod delimited;
 mod pages;
+mod records;
 mod value;
 mod workbook;
 

@@ -15,15 +15,15 @@ const MOST_EMPTY_ROWS: u32 = 2;
 /// Empty columns keep their room only this far to the right.
 const FAITHFUL_COLUMNS: u32 = 64;
 
-pub fn pages(sheets: &[Worksheet]) -> Vec<Page> {
-    let mut pages = Vec::new();
-    for sheet in sheets {
-        let columns = Columns::of(sheet);
+pub fn pages(sheets: Vec<Worksheet>) -> Vec<Page> {
+    let (mut pages, has_several) = (Vec::new(), sheets.len() > 1);
+    for sheet in sheets.into_iter().map(Worksheet::with_records_as_tables) {
+        let columns = Columns::of(&sheet);
         let small = |text: &str| Block::text(text, Type { size: 8.0, bold: false }, Align::Start);
         let stated = |text: &str| Vec::from_iter((!text.is_empty()).then(|| small(text)));
         let mut running =
             RunningText { header: stated(&sheet.arrangement.header), footer: stated(&sheet.arrangement.footer) };
-        running.footer.extend((sheets.len() > 1).then(|| small(&format!("Sheet “{}”", sheet.name))));
+        running.footer.extend(has_several.then(|| small(&format!("Sheet “{}”", sheet.name))));
         let paper = Paper { running, ..Paper::holding(columns.edges[columns.numbers.len()]) };
 
         let mut previous = None;
