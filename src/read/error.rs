@@ -40,14 +40,6 @@ impl ReadError {
         Self::Damaged { kind: kind.to_owned(), cause: cause.to_string() }
     }
 
-    /// Whether the same bytes might be read on another try.
-    pub fn is_worth_retrying(&self) -> bool {
-        matches!(
-            self,
-            Self::Crashed | Self::Stopped | Self::Unavailable(_) | Self::OverLimit(Limit::Time | Limit::Memory)
-        )
-    }
-
     pub fn wants_password(&self) -> bool {
         matches!(self, Self::NeedsPassword | Self::WrongPassword)
     }

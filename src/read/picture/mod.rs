@@ -1,12 +1,15 @@
 //! JPEG, PNG, TIFF and WebP files as pages.
 
+mod as_pdf;
 mod tiff_pages;
 
 use std::borrow::Cow;
 use std::io::Cursor;
 
+use as_pdf::Packing;
 use image::error::DecodingError;
-use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
+use image::metadata::Orientation;
+use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, RgbaImage};
 use image_webp::WebPDecoder;
 use tiff_pages::TiffPage;
 
@@ -101,9 +104,32 @@ impl<'a> PictureFile<'a> {
         let size = self.page_size(number)?;
         let raster = match self.tiff_page(number).filter(|page| page.needs_pdf) {
             Some(page) => pdf::render(&page.as_pdf(&self.bytes)?, None, 1, Turn::default(), 1.0 / shrink(page.pixels))?,
-            None => decode(self.decoder(number)?).map_err(refusal)?,
+            None => self.decode(number)?,
         };
         Ok(Scan { raster, size })
+    }
+
+    fn decode(&mut self, number: u32) -> Result<Raster, ReadError> {
+        let jpeg_samples = jpeg_samples(&self.bytes);
+        let mut decoder = self.decoder(number)?;
+        let (orientation, pixels) = (decoder.orientation().map_err(refusal)?, decoder.dimensions());
+        let is_large = decoder.total_bytes() > LARGE_PICTURE_BYTES;
+        if is_large {
+            ocr::unload();
+        }
+        let image = if let Some(samples @ (1 | 3)) = jpeg_samples.filter(|_| is_large) {
+            drop(decoder);
+            let pdf = Packing::of_jpeg(samples.into()).pdf(pixels, pixels.1, &[&self.bytes]);
+            let Raster { width, height, rgba } = pdf::render(&pdf, None, 1, Turn::default(), 1.0 / shrink(pixels))?;
+            RgbaImage::from_raw(width, height, rgba).unwrap_or_default().into()
+        } else {
+            let image = DynamicImage::from_decoder(decoder).map_err(refusal)?;
+            match shrink(pixels) as u32 {
+                shrink @ 2.. => image.thumbnail_exact(pixels.0.div_ceil(shrink), pixels.1.div_ceil(shrink)),
+                _ => image,
+            }
+        };
+        Ok(upright(image, orientation))
     }
 }
 
@@ -112,22 +138,14 @@ fn shrink((width, height): (u32, u32)) -> f32 {
     (width as f32 * height as f32 / USEFUL_PIXELS).sqrt().ceil()
 }
 
-fn decode(mut decoder: impl ImageDecoder) -> ImageResult<Raster> {
-    let (orientation, (width, height)) = (decoder.orientation()?, decoder.dimensions());
-    if decoder.total_bytes() > LARGE_PICTURE_BYTES {
-        ocr::unload();
-    }
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    if let shrink @ 2.. = shrink((width, height)) as u32 {
-        image = image.thumbnail_exact(width.div_ceil(shrink), height.div_ceil(shrink));
-    }
+fn upright(mut image: DynamicImage, orientation: Orientation) -> Raster {
     image.apply_orientation(orientation);
     let (width, height, has_alpha) = (image.width(), image.height(), image.has_alpha());
     let mut rgba = image.into_rgba8().into_raw();
     if has_alpha {
         rgba.as_chunks_mut().0.iter_mut().for_each(lay_on_white);
     }
-    Ok(Raster { width, height, rgba })
+    Raster { width, height, rgba }
 }
 
 fn decoder(bytes: &[u8]) -> ImageResult<Box<dyn ImageDecoder + '_>> {
@@ -183,19 +201,28 @@ fn refusal(error: ImageError) -> ReadError {
     }
 }
 
+/// A JPEG from each of its headers on, and last from its packed pixels on.
+fn jpeg_parts(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    const START_OF_SCAN: u8 = 0xDA;
+    std::iter::successors(bytes.strip_prefix(&[0xFF, 0xD8]), |rest| match **rest {
+        [0xFF, 0xFF, ..] => Some(&rest[1..]),
+        [0xFF, marker, high, low, ..] if marker != START_OF_SCAN => {
+            Some(rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default())
+        }
+        _ => None,
+    })
+}
+
+/// How many samples make a pixel, if these bytes are a JPEG.
+fn jpeg_samples(bytes: &[u8]) -> Option<u8> {
+    jpeg_parts(bytes).find(|part| matches!(part, [0xFF, 0xC0..=0xC2, ..]))?.get(9).copied()
+}
+
 /// Whether a JPEG or PNG lacks its closing mark. The JPEG decoder would paint the rest grey and say nothing.
 fn is_cut_short(bytes: &[u8]) -> bool {
-    const START_OF_SCAN: u8 = 0xDA;
-    if bytes.starts_with(b"\x89PNG") {
-        return !bytes.windows(4).rev().any(|window| window == b"IEND");
-    }
     // The headers are skipped because a thumbnail inside them has a closing mark of its own.
-    let mut rest = &bytes[2..];
-    while let &[0xFF, marker, high, low, ..] = rest
-        && marker != START_OF_SCAN
-    {
-        let length = if marker == 0xFF { 1 } else { 2 + usize::from(u16::from_be_bytes([high, low])) };
-        rest = rest.get(length..).unwrap_or_default();
+    match jpeg_parts(bytes).last() {
+        Some(pixels) => !pixels.windows(2).rev().any(|window| window == [0xFF, 0xD9]),
+        None => !bytes.windows(4).rev().any(|window| window == b"IEND"),
     }
-    !rest.windows(2).rev().any(|window| window == [0xFF, 0xD9])
 }

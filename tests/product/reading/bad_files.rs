@@ -44,7 +44,7 @@ fn each_bad_file_is_refused_with_its_cause() {
     ];
     for (bytes, cause) in cases {
         let error = read::read(&bytes, &Options::default()).unwrap_err();
-        assert!(error.to_string().contains(cause) && !error.is_worth_retrying(), "{cause}: {error}");
+        assert!(error.to_string().contains(cause), "{cause}: {error}");
     }
 }
 
@@ -91,4 +91,15 @@ fn a_file_past_a_limit_is_refused_at_once_and_in_little_memory() {
         let error = worker.read(&file, &with_ocr()).unwrap_err();
         assert!(error == limit.into() && error.to_string().contains(named), "{error}");
     }
+}
+
+#[test]
+fn a_huge_jpeg_is_shown_without_being_unpacked_whole() {
+    let mut file = noise(ImageFormat::Jpeg);
+    let frame = file.windows(2).position(|marker| marker == [0xFF, 0xC0]).unwrap();
+    file[frame + 5..frame + 9].copy_from_slice([12_000_u16.to_be_bytes(); 2].as_flattened());
+    let mut worker =
+        read::Worker::new(crate::support::VOUCH).limited_to(std::time::Duration::from_secs(60), 400_000_000);
+    let page = worker.read(&file, &Options::default()).unwrap().pages.remove(0);
+    assert_eq!(worker.render(&file.into(), None, &page, 0.1).unwrap().width, 71);
 }

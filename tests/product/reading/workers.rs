@@ -21,7 +21,7 @@ fn endless_pdf() -> Vec<u8> {
 #[track_caller]
 fn assert_costs_one_file(worker: &mut Worker, file: &[u8], expected: ReadError) {
     let error = worker.read(file, &Options::default()).unwrap_err();
-    assert!(error == expected && error.is_worth_retrying(), "{error}");
+    assert_eq!(error, expected);
     assert_eq!(worker.read(&Invoice::default().pdf(), &Options::default()).unwrap().pages.len(), 1);
 }
 
