@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::{amount, both_differ, filled, keys, linked, mention, same_vendor};
 use crate::model::audit::Particulars;
-use crate::model::{Finding, FindingCode, LineItem};
+use crate::model::{DocumentId, Finding, FindingCode, LineItem};
 use crate::parse::{self, shown};
 
 /// A purchase order, with the percentage by which an invoice may exceed it.
@@ -14,8 +14,16 @@ pub struct Order {
 }
 
 /// What the invoices on an order come to, less its credit notes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Billed {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Billed {
+    total: Total,
+    /// The articles of which too many were billed, by their place in the order, with that quantity.
+    pub too_many: Vec<(usize, Decimal)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Total {
+    #[default]
     Within,
     Over {
         invoices: usize,
@@ -32,20 +40,38 @@ pub fn is_from_vendor(order: &Particulars, invoice: &Particulars) -> bool {
 
 impl Order {
     /// `documents` yields the credit notes first, and each invoice once however often it was sent.
-    pub fn billed<E>(&self, documents: impl Iterator<Item = Result<Particulars, E>>) -> Result<Billed, E> {
+    pub fn billed<E>(
+        &self,
+        documents: impl Iterator<Item = Result<Particulars, E>>,
+        lines_of: impl Fn(DocumentId) -> Result<Vec<LineItem>, E>,
+    ) -> Result<Billed, E> {
         const COUNTED_IN_FULL: usize = 24;
-        let Some(ordered) = amount(&self.particulars.total) else { return Ok(Billed::Within) };
-        let (mut invoices, mut sum) = (0, Decimal::ZERO);
+        let is_over = |sum| amount(&self.particulars.total).is_some_and(|ordered| self.exceeds(sum, ordered));
+        let articles = Article::list(&lines_of(self.particulars.id)?);
+        let counts_articles = articles.iter().any(|article| article.quantity.is_some());
+        let (mut invoices, mut sum, mut quantities) = (0, Decimal::ZERO, vec![Decimal::ZERO; articles.len()]);
         for document in documents {
             let document = document?;
             let Some(amount) = self.comparable_total(&document).filter(|_| self.covers(&document)) else { continue };
             sum = sum.saturating_add(amount);
             invoices += usize::from(amount.is_sign_positive());
-            if invoices > COUNTED_IN_FULL && self.exceeds(sum, ordered) {
-                return Ok(Billed::FarOver);
+            if invoices > COUNTED_IN_FULL && is_over(sum) {
+                return Ok(Billed { total: Total::FarOver, too_many: Vec::new() });
+            }
+            for line in if counts_articles { lines_of(document.id)? } else { Vec::new() } {
+                if let Some((index, quantity)) = Article::of(&line).find_in(&articles).zip(line.amount("quantity")) {
+                    let signed = if amount.is_sign_negative() { -quantity.abs() } else { quantity };
+                    quantities[index] = quantities[index].saturating_add(signed);
+                }
             }
         }
-        Ok(if self.exceeds(sum, ordered) { Billed::Over { invoices, sum } } else { Billed::Within })
+        let is_too_many = |&(index, billed): &(usize, Decimal)| {
+            articles[index].quantity.is_some_and(|agreed| self.exceeds(billed, agreed))
+        };
+        Ok(Billed {
+            total: if is_over(sum) { Total::Over { invoices, sum } } else { Total::Within },
+            too_many: quantities.into_iter().enumerate().filter(is_too_many).collect(),
+        })
     }
 
     pub fn check(
@@ -53,7 +79,7 @@ impl Order {
         ordered: &[LineItem],
         invoice: &Particulars,
         lines: &[LineItem],
-        billed: Billed,
+        billed: &Billed,
     ) -> Vec<Finding> {
         let (order, name) = (&self.particulars, mention(&self.particulars));
         let text = |value: &Option<String>| value.clone().unwrap_or_default();
@@ -68,29 +94,29 @@ impl Order {
             faults.push(("currency".to_owned(), message));
         }
         if faults.is_empty() {
-            faults = self.line_faults(ordered, lines);
-            faults.extend(self.sum_fault(billed).map(|message| ("total".to_owned(), message)));
+            faults = self.line_faults(ordered, lines, billed);
+            faults.extend(self.sum_fault(billed.total).map(|message| ("total".to_owned(), message)));
         }
         faults.into_iter().map(|(field, message)| linked(FindingCode::PoMismatch, &[&field], message, order)).collect()
     }
 
-    fn sum_fault(&self, billed: Billed) -> Option<String> {
+    fn sum_fault(&self, billed: Total) -> Option<String> {
         let (ordered, name) = (amount(&self.particulars.total)?, mention(&self.particulars));
         let basis = if self.is_net() { " before tax" } else { "" };
         let limit = format!("the {} of {name}", shown(ordered));
         let excess = |sum: Decimal| format!("{}{basis}, {} more than {limit}", shown(sum), shown(sum - ordered));
         match billed {
-            Billed::Within => None,
-            Billed::Over { invoices: 1, sum } => Some(format!("Billed {}.", excess(sum))),
-            Billed::Over { invoices, sum } => {
+            Total::Within => None,
+            Total::Over { invoices: 1, sum } => Some(format!("Billed {}.", excess(sum))),
+            Total::Over { invoices, sum } => {
                 Some(format!("The {invoices} invoices on this order add up to {}.", excess(sum)))
             }
-            Billed::FarOver => Some(format!("The invoices on this order add up to more than {limit}.")),
+            Total::FarOver => Some(format!("The invoices on this order add up to more than {limit}.")),
         }
     }
 
     /// A lower price or a part delivery is no fault.
-    fn line_faults(&self, ordered: &[LineItem], lines: &[LineItem]) -> Vec<(String, String)> {
+    fn line_faults(&self, ordered: &[LineItem], lines: &[LineItem], billed: &Billed) -> Vec<(String, String)> {
         let name = mention(&self.particulars);
         let articles = Article::list(ordered);
         let mut delivered = vec![Decimal::ZERO; articles.len()];
@@ -106,9 +132,14 @@ impl Order {
             }
             if let Some((quantity, agreed)) = line.amount("quantity").zip(article.quantity) {
                 delivered[index] = delivered[index].saturating_add(quantity);
-                if self.exceeds(delivered[index], agreed) {
-                    let (billed, agreed) = (delivered[index].normalize(), agreed.normalize());
-                    let message = format!("Line {row} brings the quantity to {billed}, but {name} has {agreed}.");
+                let in_all = billed.too_many.iter().find(|over| over.0 == index).map(|over| over.1);
+                let excess = match in_all.filter(|&in_all| in_all > delivered[index]) {
+                    Some(in_all) => Some(("With the rest billed on this order, line", in_all)),
+                    None => self.exceeds(delivered[index], agreed).then_some(("Line", delivered[index])),
+                };
+                if let Some((line, billed)) = excess {
+                    let (billed, agreed) = (billed.normalize(), agreed.normalize());
+                    let message = format!("{line} {row} brings the quantity to {billed}, but {name} has {agreed}.");
                     faults.push((format!("line_items.{row}.quantity"), message));
                 }
             }

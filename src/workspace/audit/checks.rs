@@ -69,8 +69,16 @@ pub(super) fn update(db: &Db, id: DocumentId, old: Option<Particulars>, new: Opt
             }
         }
         let is_the_order = [before.order, after.order].contains(&Some(id));
-        if let Some(order) = keys::order(version).filter(|_| is_the_order || before.billed != after.billed) {
+        // The lines were replaced before `before` was taken, so it does not show a change of quantities.
+        let lines_may_differ = old
+            .as_ref()
+            .is_some_and(|old| new.as_ref().is_none_or(|new| new.approval.is_none() || new.approval == old.approval));
+        let has_too_many = after.billed.as_ref().is_some_and(|billed| !billed.too_many.is_empty());
+        let concerns_all = is_the_order || before.billed != after.billed || lines_may_differ && has_too_many;
+        if let Some(order) = keys::order(version).filter(|_| concerns_all) {
             affected.extend(db.keyed(&order.billed, ANY)?);
+        } else if let Some(order) = after.order.filter(|_| lines_may_differ) {
+            affected.extend(db.linked_to(order)?);
         }
     }
     recheck(db, affected)
@@ -120,7 +128,7 @@ pub(super) fn recheck(db: &Db, ids: BTreeSet<DocumentId>) -> Result<()> {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(place) => place.insert((line_items(db, key)?, billed(db, &order)?)),
             };
-            findings.extend(order.check(ordered, &document, &line_items(db, id)?, *billed));
+            findings.extend(order.check(ordered, &document, &line_items(db, id)?, billed));
         }
         set_findings(db, id, &findings)?;
     }
@@ -199,7 +207,7 @@ fn order_for(db: &Db, document: &Particulars) -> Result<Option<Order>> {
 }
 
 fn billed(db: &Db, order: &Order) -> Result<Billed> {
-    let Some(keys) = keys::order(&order.particulars) else { return Ok(Billed::Within) };
+    let Some(keys) = keys::order(&order.particulars) else { return Ok(Billed::default()) };
     let first_of_each_rank = |key: String| {
         let mut from = i64::MIN;
         std::iter::from_fn(move || {
@@ -210,7 +218,7 @@ fn billed(db: &Db, order: &Order) -> Result<Billed> {
             }))
         })
     };
-    order.billed(first_of_each_rank(keys.credited).chain(first_of_each_rank(keys.billed)))
+    order.billed(first_of_each_rank(keys.credited).chain(first_of_each_rank(keys.billed)), |id| line_items(db, id))
 }
 
 /// A credit note that names its invoice but no order lowers what was billed on that invoice's order.

@@ -48,11 +48,7 @@ fn vendor(row: &Row) -> Vendor<'_> {
 impl Workspace {
     /// Adds a table from a CSV or Excel file, or replaces the one of that name. Its headings tell whether it lists
     /// suppliers. `conventions` settles dates and amounts that the file leaves open; without it they are refused.
-    pub fn add_table(&self, name: &str, file: &Path, conventions: Conventions) -> Result<ReferenceTable> {
-        self.add_sheet(name, file, None, conventions)
-    }
-
-    /// The same from one sheet of a workbook. With `None`, the table's `source` names the sheet that was taken.
+    /// With no `sheet`, the table's `source` names the sheet that was taken.
     pub fn add_sheet(
         &self,
         name: &str,
@@ -163,6 +159,11 @@ impl Workspace {
             };
             Ok(unknown.into_iter().filter_map(near).collect())
         })
+    }
+
+    /// The near matches that a person confirmed: the vendor's name, then the supplier's.
+    pub fn accepted_suppliers(&self, table: &str) -> Result<Vec<(String, String)>> {
+        self.store.read(|db| db.accepted_suppliers(table))
     }
 
     /// From now on takes the vendor of this name for that supplier of the table; `None` takes it back.

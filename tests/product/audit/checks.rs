@@ -188,7 +188,7 @@ fn all_invoices_on_an_order_count_together_within_the_tolerance() {
     let is_over = |id| !sandbox.findings(id, PoMismatch).is_empty();
     assert!(!is_over(first), "an invoice that was sent twice counts once");
 
-    let second = sandbox.add(billing("PO-700", 3, &[("Toner", 1, 10_000)]));
+    let second = sandbox.add(billing("PO-700", 3, &[("Desk lamp", 1, 10_000)]));
     assert_eq!([first, second].map(is_over), [true; 2]);
     assert!(sandbox.findings(second, PoMismatch)[0].message.contains("add up to 360.00, 60.00 more than the 300.00"));
     sandbox.ok(&["tolerance", "20%"]);
@@ -199,6 +199,29 @@ fn all_invoices_on_an_order_count_together_within_the_tolerance() {
     let credit = sandbox.add(titled("Credit Note", with_lines(&[("Toner", 1, 5_000)], invoice("C-1", 9))));
     sandbox.correct(credit, &[("original_invoice_number", "A-3")]);
     assert_eq!([first, second].map(is_over), [false; 2]);
+}
+
+#[test]
+fn quantities_count_over_all_invoices_on_an_order() {
+    let sandbox = Sandbox::new();
+    add_order(&sandbox, "PO-700");
+    let paper = |day, quantity| sandbox.add(billing("PO-700", day, &[("Copy paper", quantity, 500)]));
+    let is_over = |id| !sandbox.findings(id, PoMismatch).is_empty();
+    let (first, second) = (paper(2, 6), paper(3, 4));
+    let toner = sandbox.add(billing("PO-700", 4, &[("Toner", 1, 10_000)]));
+    assert_eq!([first, second, toner].map(is_over), [false; 3], "part deliveries that add up to the order");
+
+    let third = paper(5, 3);
+    assert_eq!([first, third, toner].map(is_over), [true, true, false]);
+    assert!(sandbox.findings(third, PoMismatch)[0].message.contains("brings the quantity to 13"));
+    sandbox.ok(&["set", &second.to_string(), "line_items.1.quantity=1"]);
+    assert_eq!([first, third].map(is_over), [false; 2]);
+    sandbox.ok(&["set", &second.to_string(), "line_items.1.quantity=4"]);
+    assert_eq!([first, third].map(is_over), [true; 2]);
+
+    let credit = sandbox.add(titled("Credit Note", with_lines(&[("Copy paper", 3, 500)], invoice("C-1", 9))));
+    sandbox.correct(credit, &[("original_invoice_number", "A-5")]);
+    assert_eq!([first, third].map(is_over), [false; 2]);
 }
 
 #[test]
