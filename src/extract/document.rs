@@ -73,7 +73,7 @@ impl<'a> Document<'a> {
             .or_else(|| Some((class_named(name)?, probability)))
             .unwrap_or((&Class::built_in()[0], 0.0));
         let rival = ranked.iter().map(|&(rival, _)| rival).find(|&rival| rival != class.name).unwrap_or_default();
-        let message = format!("This may not be “{}” but “{}”", class.title(), Class::title_of(rival));
+        let message = format!("The class could also be “{}”", Class::title_of(rival));
         if class.name == Class::OTHER && self.is_illegible() {
             return (
                 class,
