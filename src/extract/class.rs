@@ -167,12 +167,7 @@ fn features(text: &Text) -> Features {
         features.measure(&["signs", class], concepts.iter().filter(|&&concept| labels.has(concept)).count() as f32);
     }
 
-    let is_money = |span: &&Span| {
-        span.number().is_some_and(|number| {
-            !number.percent && (number.currency.is_some() || number.value(text.conventions).scale() == 2)
-        })
-    };
-    let amounts = front().flat_map(|at| &text.meaning(at).spans).filter(is_money).count();
+    let amounts = front().flat_map(|at| text.numbers(at)).filter(|number| number.is_money()).count();
     let in_prose = front().map(|at| text.segment(at).words.len()).filter(|&words| words > 8).sum::<usize>();
     let words = front().map(|at| text.segment(at).words.len()).sum::<usize>();
     features.step("amounts", amounts as f32, &[1.0, 3.0]);

@@ -38,6 +38,12 @@ pub struct Fields {
     pub party_keys: Vec<String>,
 }
 
+impl Fields {
+    pub fn candidates(&self, pool: Pool) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(move |(known, _)| *known == pool).flat_map(|(_, candidates)| candidates)
+    }
+}
+
 impl Reader<'_> {
     pub fn read(mut self) -> Fields {
         let mut record = Record { class: self.class.name.clone(), ..Record::default() };

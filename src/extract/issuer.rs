@@ -31,11 +31,8 @@ pub fn sure_tax_id(record: &Record) -> Option<&str> {
 
 /// Everything on the page that may identify the issuer.
 pub fn marks(text: &Text, fields: &Fields) -> Vec<String> {
-    let of_pool = |pool: Pool| {
-        fields.candidates.iter().filter(move |(known, _)| *known == pool).flat_map(|(_, candidates)| candidates)
-    };
     let names = fields.party_keys.iter().map(|key| name_mark(key));
-    let tax_ids = of_pool(Pool::TaxIds).take(3).map(|id| tax_id_mark(&id.value));
+    let tax_ids = fields.candidates(Pool::TaxIds).take(3).map(|id| tax_id_mark(&id.value));
     let domains = names::domains(text).into_iter().take(4).map(|domain| domain_mark(&domain));
     let mut marks: Vec<String> = names.chain(tax_ids).chain(domains).collect();
     marks.sort_unstable();
@@ -63,7 +60,7 @@ pub fn profile<'a>(
         }
         // A name that is merely mentioned, such as a bank's or a carrier's, must stand where the issuer's did.
         let spot = ["vendor_name", "merchant_name"].iter().find_map(|name| profile.spots.get(*name)?.as_ref());
-        let mut names = fields.candidates.iter().filter(|(pool, _)| *pool == Pool::Names).flat_map(|(_, names)| names);
+        let mut names = fields.candidates(Pool::Names);
         let in_its_spot = spot.is_some_and(|spot| {
             names.any(|name| profile.keys.contains(&name_mark(&name.same)) && spots::fit(text, spot, name) > 0.0)
         });

@@ -1,16 +1,17 @@
 //! What a reviewed document shows about its issuer's layout: the raw material of a profile.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rust_decimal::Decimal;
 
 use super::candidates::{Candidate, dates, names};
 use super::document::Document;
-use super::targets::Target;
+use super::ranker::Relation;
+use super::targets::{Pool, Target};
 use super::text::{PageText, Text};
 use super::weights::Judge;
 use super::{issuer, spots, table};
-use crate::model::{Class, Field, FieldKind, FieldSpec, Knowledge, Page, Record, Spot};
+use crate::model::{Class, Field, FieldKind, FieldSpec, Knowledge, Origin, Page, Record, Spot};
 use crate::parse;
 
 pub struct Observation {
@@ -33,89 +34,75 @@ pub fn observe(pages: &[Page], proposed: &Record, approved: &Record, class: &Cla
 
     let mut spots = BTreeMap::new();
     let mut day_first = text.conventions.day_first;
-    for spec in
-        class.fields.iter().filter(|spec| !spec.manual && spec.prompt.is_none() && spec.kind != FieldKind::Currency)
-    {
-        let (Some(field), Some(proposed)) = (approved.fields.get(&spec.name), proposed.fields.get(&spec.name)) else {
+    let is_printed = |spec: &&FieldSpec| !spec.manual && spec.prompt.is_none() && spec.kind != FieldKind::Currency;
+    for spec in class.fields.iter().filter(is_printed) {
+        let Some((field, proposed)) = approved.fields.get(&spec.name).zip(proposed.fields.get(&spec.name)) else {
             continue;
         };
         let pool = Target::of(&class.name, &spec.name).map(|target| target.pool);
-        let known =
-            unaided.candidates.iter().filter(|(kind, _)| Some(*kind) == pool).flat_map(|(_, candidates)| candidates);
-        let known: Vec<&Candidate> = known.collect();
+        let known: Vec<&Candidate> = pool.into_iter().flat_map(|pool| unaided.candidates(pool)).collect();
         if field.value.is_none() {
-            let mistaken = mention_of(text, spec, proposed, &known)
-                .map(|candidate| Spot { wrong: true, ..spots::of(text, &candidate) });
-            spots.insert(spec.name.clone(), mistaken);
-        } else if let Some(candidate) = mention_of(text, spec, field, &known) {
+            let mistaken = mention_of(text, spec, proposed, &known);
+            spots.insert(spec.name.clone(), mistaken.map(|mention| Spot { wrong: true, ..spots::of(text, &mention) }));
+        } else if let Some(mention) = mention_of(text, spec, field, &known) {
             let date =
-                dates::reading(text, &candidate).filter(|date| spec.kind == FieldKind::Date && date.swapped.is_some());
+                dates::reading(text, &mention).filter(|date| spec.kind == FieldKind::Date && date.swapped.is_some());
             day_first = date.map(|date| field.value == Some(date.date.to_string())).or(day_first);
-            spots.insert(spec.name.clone(), Some(spots::of(text, &candidate)));
+            spots.insert(spec.name.clone(), Some(spots::of(text, &mention)));
         }
     }
 
-    let party = class.party_field().and_then(|spec| approved.value(&spec.name));
-    let mut names = unaided.candidates.iter().flat_map(|(_, candidates)| candidates);
-    let issuer = party.map(str::to_owned).or_else(|| {
-        names
-            .find(|name| Some(&name.same) == unaided.party_keys.first())
-            .filter(|_| class.party_field().is_none())
-            .map(|name| name.value.clone())
-    })?;
-    let issuer_key = parse::name_key(&issuer);
-    let buyer = approved.value("buyer_name").map(parse::name_key);
-    // A proper name that is printed otherwise, or only in a logo, is known again by what is printed.
-    let printed =
-        unaided.party_keys.iter().filter(|key| names::are_related(key, &issuer_key) && Some(*key) != buyer.as_ref());
-    let mut keys: Vec<String> = [&issuer_key].into_iter().chain(printed).map(|key| issuer::name_mark(key)).collect();
-    let renamed = party.is_some() && !unaided.party_keys.iter().any(|key| names::are_related(key, &issuer_key));
-    let sure_of_printed = class
-        .party_field()
-        .and_then(|spec| unaided.record.fields.get(&spec.name))
-        .is_some_and(|field| !field.needs_review && field.value.is_some());
-    keys.extend(
-        unaided
-            .party_keys
-            .first()
-            .filter(|key| {
-                renamed
-                    && sure_of_printed
-                    && Some(*key) != buyer.as_ref()
-                    && !spots.keys().any(|name| Some(name) == class.party_field().map(|spec| &spec.name))
-            })
-            .map(|key| issuer::name_mark(key)),
-    );
-    keys.extend(issuer::sure_tax_id(approved).map(issuer::tax_id_mark));
-    keys.extend(
-        names::domains(text)
-            .iter()
-            .filter(|domain| names::matches_domain(&issuer_key, domain))
-            .map(|domain| issuer::domain_mark(domain)),
-    );
-    keys.sort_unstable();
-    keys.dedup();
+    let party = class.party_field().map(|spec| spec.name.as_str());
+    let issuer = match party {
+        Some(field) => approved.value(field)?,
+        None => &unaided.candidates(Pool::Names).find(|name| Some(&name.same) == unaided.party_keys.first())?.value,
+    };
+    // The clerk gave a name that is not on the page to an issuer whose printed name was clear.
+    let is_renamed = party.is_some_and(|field| {
+        !spots.contains_key(field)
+            && !unaided.record.fields[field].needs_review
+            && unaided.record.value(field).is_some()
+    });
+    Some(Observation {
+        unaided_class: document.classify().0.name.clone(),
+        issuer: issuer.to_owned(),
+        keys: keys(text, issuer, approved, &unaided.party_keys, is_renamed),
+        spots,
+        columns: columns(text, approved, class),
+        day_first,
+    })
+}
 
-    let mut columns: BTreeMap<_, _> = approved
-        .columns
-        .iter()
-        .filter(|column| {
-            !column.heading.is_empty()
-                && approved.columns.iter().filter(|other| other.heading == column.heading).count() == 1
-        })
-        .map(|column| (parse::key(&column.heading), column.role.clone()))
-        .collect();
-    let keyed = approved
-        .line_items
-        .iter()
-        .flat_map(|item| item.cells.values())
-        .any(|cell| cell.origin == crate::model::Origin::Entered);
-    if keyed && class.is_built_in() {
+/// The marks by which the issuer is known again: its name as approved and as printed, its tax id and its domain.
+fn keys(text: &Text, issuer: &str, approved: &Record, printed_names: &[String], is_renamed: bool) -> Vec<String> {
+    let (own, buyer) = (parse::name_key(issuer), approved.value("buyer_name").map(parse::name_key));
+    let mut printed: Vec<&String> = printed_names.iter().filter(|name| names::are_related(name, &own)).collect();
+    if printed.is_empty() && is_renamed {
+        printed.extend(printed_names.first());
+    }
+    printed.retain(|name| Some(*name) != buyer.as_ref());
+    let domains = names::domains(text).into_iter().filter(|domain| names::matches_domain(&own, domain));
+    let mut keys: BTreeSet<String> = printed.into_iter().chain([&own]).map(|name| issuer::name_mark(name)).collect();
+    keys.extend(issuer::sure_tax_id(approved).map(issuer::tax_id_mark));
+    keys.extend(domains.map(|domain| issuer::domain_mark(&domain)));
+    keys.into_iter().collect()
+}
+
+/// The role of each heading: as approved, and for rows that were keyed, as their values show.
+fn columns(text: &Text, approved: &Record, class: &Class) -> BTreeMap<String, Option<String>> {
+    let is_distinct = |heading: &str| {
+        !heading.is_empty() && approved.columns.iter().filter(|other| other.heading == heading).count() == 1
+    };
+    let distinct = approved.columns.iter().filter(|column| is_distinct(&column.heading));
+    let mut columns: BTreeMap<_, _> =
+        distinct.map(|column| (parse::key(&column.heading), column.role.clone())).collect();
+    let mut cells = approved.line_items.iter().flat_map(|item| item.cells.values());
+    if class.is_built_in() && cells.any(|cell| cell.origin == Origin::Entered) {
         let shown = table::roles_shown_by(text, &approved.line_items);
         columns.retain(|_, role| shown.iter().all(|(_, other)| other != role));
         columns.extend(shown);
     }
-    Some(Observation { unaided_class: document.classify().0.name.clone(), issuer, keys, spots, columns, day_first })
+    columns
 }
 
 /// Where a field's value is printed: at its evidence, or else at its likeliest mention.
@@ -153,9 +140,9 @@ fn mention_of(text: &Text, spec: &FieldSpec, field: &Field, known: &[&Candidate]
     // A typed total may equal the subtotal or a single line: prefer a mention that no other field's label claims.
     let target = Target::of(Class::INVOICE, &spec.name);
     let claimed = |candidate: &Candidate| {
-        candidate.labels().any(|label| {
-            target.is_some_and(|target| target.relation(label).0 == super::ranker::Relation::Rival && !label.remote)
-        })
+        candidate
+            .labels()
+            .any(|label| target.is_some_and(|target| target.relation(label).0 == Relation::Rival && !label.remote))
     };
     let labelled = |candidate: &Candidate| candidate.left.as_ref().is_some_and(|label| !label.remote);
     if spec.name != "total" {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rust_decimal::Decimal;
+
 use crate::layout::{Layout, Segment};
 use crate::model::{Conventions, Evidence, Page, Place, Rect, TextSource};
 use crate::parse::{self, Concepts, Folded, Phrase, Span, Vocabulary};
@@ -88,6 +90,19 @@ pub struct Mention {
     pub bytes: Range<usize>,
 }
 
+#[derive(Clone, Debug)]
+pub struct Number {
+    pub mention: Mention,
+    pub value: Decimal,
+    pub has_currency: bool,
+}
+
+impl Number {
+    pub fn is_money(&self) -> bool {
+        self.has_currency || self.value.scale() == 2
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
     pub pages: &'a [PageText<'a>],
@@ -125,6 +140,34 @@ impl<'a> Text<'a> {
     pub fn front_and_back(&self) -> impl Iterator<Item = At> + Clone + use<'a> {
         let pages = self.pages.len();
         self.all().filter(move |at| at.page < 3 || at.page + 2 >= pages)
+    }
+
+    /// The segments of a line, from left to right.
+    pub fn line(&self, page: usize, line: usize) -> impl DoubleEndedIterator<Item = At> + Clone + use<> {
+        self.pages[page].layout.lines[line].segments.clone().map(move |segment| At { page, segment })
+    }
+
+    pub fn line_rect(&self, page: usize, line: usize) -> Rect {
+        self.pages[page].layout.lines[line].rect
+    }
+
+    /// Zero on a page past the last.
+    pub fn line_count(&self, page: usize) -> usize {
+        self.pages.get(page).map_or(0, |page| page.layout.lines.len())
+    }
+
+    /// The numbers of a segment, percentages aside.
+    pub fn numbers(&self, at: At) -> impl Iterator<Item = Number> + use<'a> {
+        let conventions = self.conventions;
+        self.meaning(at).spans.iter().filter_map(move |span| {
+            let number = span.number().filter(|number| !number.percent)?;
+            let mention = Mention { at, bytes: span.bytes.clone() };
+            Some(Number { mention, value: number.value(conventions), has_currency: number.currency.is_some() })
+        })
+    }
+
+    pub fn numbers_on(&self, page: usize, line: usize) -> Vec<Number> {
+        self.line(page, line).flat_map(|at| self.numbers(at)).collect()
     }
 
     pub fn segment(&self, at: At) -> &'a Segment {

@@ -1,7 +1,6 @@
 //! Document numbers, tax ids and bank details as candidates.
 
-use std::ops::Range;
-
+use super::codes::codes;
 use super::{Candidate, Parties, describe_repeats};
 use crate::extract::class;
 use crate::extract::labels::Label;
@@ -57,107 +56,6 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
     }
     describe_repeats(&mut candidates, announcing);
     candidates
-}
-
-/// The codes in a segment, each with how much it covers of a run of code-like words.
-fn codes(text: &Text, at: At) -> Vec<(Range<usize>, &'static str)> {
-    let (segment, meaning) = (text.segment(at), text.meaning(at));
-    let labels = Pool::Identifiers.labels() | Concepts::TITLES;
-    // A label may be glued on: "No.17", "Ref:A5". A prefix such as "INV-" or "PO" is part of the code.
-    let bare = |word: &Range<usize>| {
-        let glued = meaning
-            .phrases_in(word)
-            .filter(|phrase| phrase.concepts.meets(labels))
-            .map(|phrase| meaning.bytes_of(phrase).end);
-        let number_word = ["nr.", "no."]
-            .iter()
-            .find(|label| segment.text[word.clone()].to_lowercase().starts_with(**label))
-            .map(|_| word.start + 2);
-        let label_end = glued
-            .rev()
-            .find(|&end| segment.text[end..].starts_with('.') || segment.text[..end].ends_with(['°', 'º', '№']));
-        let mark = segment.text[word.clone()]
-            .rfind([':', '#'])
-            .map(|mark| word.start + mark + 1)
-            .filter(|&start| start < word.end);
-        let mention =
-            text.trimmed(Mention { at, bytes: mark.or(label_end).or(number_word).unwrap_or(word.start)..word.end });
-        let printed = text.printed(&mention);
-        let start = mention.bytes.start + usize::from(printed.starts_with('('));
-        start..(mention.bytes.start + printed.trim_end_matches(['.', ')']).len()).max(start)
-    };
-    let words: Vec<Range<usize>> = segment.words.iter().map(|word| bare(&word.bytes)).collect();
-    let word = |index: usize| &segment.text[words[index].clone()];
-    let has_digit = |index: usize| word(index).contains(|letter: char| letter.is_ascii_digit());
-    let is_prefix =
-        |index: usize| word(index).len() <= 4 && word(index).bytes().all(|letter| letter.is_ascii_uppercase());
-    let joins = |index: usize| {
-        let between = &segment.text[words[index - 1].end..words[index].start];
-        let is_value = meaning.spans_in(&words[index]).any(|span| span.date().is_some());
-        !between.contains([',', ':', ';', '(', '#', '·', '•'])
-            && !is_value
-            && (has_digit(index)
-                || is_prefix(index)
-                    && index + 1 < words.len()
-                    && has_digit(index + 1)
-                    && between == " "
-                    && word(index).len() < 2
-                || word(index).is_empty())
-    };
-    let mut codes = Vec::new();
-    let mut first = 0;
-    while first < words.len() {
-        if !has_digit(first) {
-            first += 1;
-            continue;
-        }
-        let end = (first + 1..words.len()).find(|&index| !joins(index)).unwrap_or(words.len());
-        let last = (first..end).rfind(|&index| has_digit(index)).unwrap_or(first);
-        let prefixed = first > 0 && !word(first - 1).is_empty() && is_prefix(first - 1) && joins(first);
-        let prefix_is_label = prefixed
-            && meaning.phrases_in(&(0..words[first].start)).next_back().is_some_and(|phrase| {
-                phrase.concepts.meets(labels) && meaning.bytes_of(phrase).end > words[first - 1].start
-            });
-        let extent = if prefixed && !prefix_is_label { "after_prefix" } else { "whole" };
-        codes.push((
-            words[first].start..words[last].end,
-            if last > first && extent == "whole" { "several_words" } else { extent },
-        ));
-        if prefixed && !meaning.phrases_in(&segment.words[first - 1].bytes).any(|phrase| phrase.concepts.has(Number)) {
-            codes.push((
-                words[first - 1].start..words[last].end,
-                if prefix_is_label { "with_label" } else { "with_prefix" },
-            ));
-        }
-        if last > first {
-            codes.push((words[first].clone(), "first_word"));
-        }
-        first = end;
-    }
-    // Whatever follows a label for a number may be that number, however it is spaced: "TD / 042 / 25-26".
-    let label_end = meaning
-        .phrases
-        .iter()
-        .rfind(|phrase| phrase.concepts.meets(Concepts::NUMBER_LABELS | Concepts::TITLES))
-        .map(|phrase| meaning.bytes_of(phrase).end);
-    let rest = text.trimmed(Mention { at, bytes: label_end.unwrap_or(0)..segment.text.len() });
-    let printed = text.printed(&rest);
-    let is_code = printed.split(' ').count() <= 5
-        && printed.contains(|letter: char| letter.is_ascii_digit())
-        && !printed.contains(|letter: char| letter.is_lowercase() || matches!(letter, ':' | ','));
-    let ends_in_date = meaning.spans.last().is_some_and(|span| {
-        span.date().is_some() && segment.text[..span.bytes.start].contains(|letter: char| letter.is_ascii_digit())
-    });
-    let announced = || {
-        Label::left_of(text, &rest).is_some_and(|label| label.is(Concepts::NUMBER_LABELS | Concepts::TITLES))
-            || Label::above(text, &rest).is_some_and(|label| label.is(Concepts::NUMBER_LABELS))
-    };
-    if is_code && !ends_in_date && printed.contains(' ') && announced() {
-        codes.retain(|(bytes, _)| *bytes != rest.bytes);
-        codes.iter_mut().for_each(|(_, extent)| *extent = "part_of_rest");
-        codes.push((rest.bytes, "whole_rest"));
-    }
-    codes
 }
 
 fn kind_of(text: &Text, mention: &Mention) -> &'static str {

@@ -2,6 +2,7 @@
 
 pub mod addresses;
 pub mod amounts;
+mod codes;
 pub mod dates;
 pub mod identifiers;
 pub mod names;

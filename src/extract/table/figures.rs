@@ -32,9 +32,7 @@ impl Figures {
             };
             let label =
                 [own, left & Concepts::AMOUNT_LABELS].into_iter().find(|label| !label.is_empty()).unwrap_or_else(above);
-            let numbers =
-                text.meaning(at).spans.iter().filter_map(|span| span.number()).filter(|number| !number.percent);
-            for value in numbers.map(|number| number.value(text.conventions).abs()).filter(|value| !value.is_zero()) {
+            for value in text.numbers(at).map(|number| number.value.abs()).filter(|value| !value.is_zero()) {
                 let is_total = label.meets(TOTALS | Concepts::of(&[Subtotal, TaxBase]));
                 match (is_total, label.meets(ON_TOP), label.has(Discount)) {
                     (false, true, _) => on_top.push(value),

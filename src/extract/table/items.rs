@@ -5,9 +5,10 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rust_decimal::Decimal;
 
-use super::body::{Kind, Part};
 use super::figures::Figures;
 use super::header::Hints;
+use super::kind::Kind;
+use super::part::Part;
 use super::roles::{NAMES, Roles};
 use crate::extract::text::{At, Mention, Text};
 use crate::layout::{self, TableLine};

@@ -1,26 +1,30 @@
 //! The table of line items: where it is, what its columns are, and whether it adds up.
 
-mod body;
+mod arithmetic;
 mod figures;
+mod finding;
 mod header;
 mod inline;
 mod items;
+mod keyed;
+mod kind;
+mod part;
 mod roles;
+mod stretch;
+mod unheaded;
 
+pub use finding::find;
 pub use header::Hints;
+pub use keyed::roles_shown_by;
 
 use rust_decimal::Decimal;
 use rustc_hash::FxHashSet;
 
-use self::body::{Part, Stretch};
 use self::figures::Figures;
-use self::header::Header;
 use self::items::Row;
 use super::text::{At, Text};
 use crate::model::{Column, LineItem, Place, Rect};
-use crate::parse::{self, Concept, Span, Vocabulary};
-
-const MOST_HEADERS: usize = 8;
+use crate::parse::{self, Concept, Vocabulary};
 
 #[derive(Clone)]
 pub struct ItemTable {
@@ -71,7 +75,7 @@ impl ItemTable {
     }
 
     /// This table and a later one as one, as "Labour" and "Parts" are.
-    fn joined(mut self, later: &Self) -> Self {
+    fn followed_by(mut self, later: &Self) -> Self {
         let shift = self.items.len() as u32;
         self.items.extend(later.items.iter().map(|item| LineItem { id: item.id + shift, ..item.clone() }));
         self.line_adjustments.extend(later.line_adjustments.iter().map(|&(id, amount)| (id + shift, amount)));
@@ -82,6 +86,10 @@ impl ItemTable {
             score: self.score.max(later.score) + 0.5,
             ..self
         }
+    }
+
+    fn is_described(&self) -> bool {
+        self.items[0].value("description").is_some_and(is_description)
     }
 
     pub fn last_page(&self) -> usize {
@@ -132,116 +140,7 @@ fn is_description(text: &str) -> bool {
     let is_label = || {
         Vocabulary::get()
             .meaning(&parse::key(text).replace(|letter: char| letter.is_ascii_digit(), ""))
-            .meets(body::TOTALS)
+            .meets(kind::TOTALS)
     };
     text.split(' ').any(is_word) && !text.ends_with(':') && !is_label()
-}
-
-/// The likeliest table, with or without a header; only from `area` if a person boxed one.
-pub fn find(text: &Text, hints: &Hints, area: Option<Place>) -> Option<ItemTable> {
-    let figures = Figures::of(text);
-    if let Some(area) = area {
-        return best_reading(text, &[body::boxed(text, hints, area)?], hints, &figures);
-    }
-    let mut tables: Vec<ItemTable> = Vec::new();
-    let mut read: Vec<Header> = Vec::new();
-    for header in header::all(text, hints) {
-        let is_within = |(table, earlier): (&ItemTable, &Header)| {
-            earlier.repeats(&header)
-                && table.confirmed
-                && (table.last.page, text.segment(table.last).line) > (header.page, header.lines.start)
-        };
-        if read.len() < MOST_HEADERS && !tables.iter().zip(&read).any(is_within) {
-            let table = best_reading(text, &body::under(text, header.clone(), hints), hints, &figures)
-                .filter(|table| table.score > 2.0);
-            read.extend(table.as_ref().map(|_| header));
-            tables.extend(table);
-        }
-    }
-    let mut described = tables.iter().filter(|table| table.items[0].value("description").is_some_and(is_description));
-    let mut joined = described.next().cloned();
-    let mut together = Vec::new();
-    for later in described {
-        joined =
-            joined.map(|table| if table.segments.is_disjoint(&later.segments) { table.joined(later) } else { table });
-        let adds_up = |table: &ItemTable| {
-            table.last == later.last && table.sum.is_some_and(|sum| figures.confirm(sum, |at| !table.holds(at)))
-        };
-        together.extend(joined.clone().filter(adds_up).map(|table| ItemTable {
-            confirmed: true,
-            score: table.score + 4.0 * f32::from(!later.confirmed),
-            ..table
-        }));
-    }
-    tables.extend(together);
-    if !tables.iter().any(|table| table.confirmed && table.score > 6.9 || table.items.len() > 200) {
-        let by_figures =
-            body::by_figures(text, hints).filter_map(|stretches| best_reading(text, &stretches, hints, &figures));
-        let is_likely = |table: &ItemTable| {
-            table.score > 3.5
-                && (table.confirmed || table.items.len() > 1)
-                && table.items[0].value("description").is_some_and(is_description)
-        };
-        tables.extend(by_figures.filter(is_likely).map(|table| ItemTable { score: table.score - 1.0, ..table }));
-    }
-    // Of tables that add up, the one that accounts for the most is the whole.
-    let worth = |table: &ItemTable| table.sum.filter(|_| table.confirmed && table.items.len() > 1).map(|sum| sum.abs());
-    let most = tables.iter().filter_map(worth).max();
-    let score = |table: &ItemTable| table.score + 1.5 * f32::from(most.is_some() && worth(table) == most);
-    tables.into_iter().rev().max_by(|a, b| score(a).total_cmp(&score(b)))
-}
-
-/// Which rows count is settled by which ones add up to a printed amount: all stretches or the first few,
-/// with or without rows such as "Shipping", with or without indented details.
-fn best_reading(text: &Text, stretches: &[Stretch], hints: &Hints, figures: &Figures) -> Option<ItemTable> {
-    let parts: Vec<(Vec<Column>, Vec<Row>)> =
-        stretches.iter().map(|stretch| items::read(text, &Part::of(text, stretch), hints, figures)).collect();
-    let (columns, first_rows) = parts.iter().find(|(_, rows)| !rows.is_empty())?;
-    let is_priced = first_rows.iter().any(|row| row.worth.is_some());
-    let closed = stretches.iter().enumerate().filter(|(_, stretch)| stretch.closed).map(|(index, _)| index + 1);
-    let lengths: Vec<usize> =
-        [parts.len()].into_iter().chain(closed.take(4).collect::<Vec<_>>().into_iter().rev()).collect();
-    let filters: [fn(&Row) -> bool; 6] = [
-        |row| !row.is_summary,
-        |row| !row.is_summary || row.cells.contains_key("description"),
-        |row| !row.is_summary && !row.is_detail,
-        |row| row.multiplies,
-        |row| !row.is_summary && !row.is_doubtful,
-        |row| !row.follows_sum,
-    ];
-    let mut tried = FxHashSet::default();
-    let mut readings =
-        lengths.into_iter().flat_map(|length| filters.map(|keep| (length, keep))).filter_map(|(length, keep)| {
-            let rows: Vec<&Row> = parts[..length]
-                .iter()
-                .flat_map(|(_, rows)| rows)
-                .filter(|row| keep(row) && (row.worth.is_some() || !is_priced))
-                .collect();
-            let key = (rows.len(), rows.iter().filter_map(|row| row.worth).sum::<Decimal>());
-            tried.insert(key).then(|| ItemTable::of(text, columns.clone(), &rows, figures))?
-        });
-    let first = readings.next()?;
-    Some(if first.confirmed {
-        first
-    } else {
-        readings.find(|table| table.confirmed && table.items.len() * 3 >= first.items.len()).unwrap_or(first)
-    })
-}
-
-/// The role of each heading above the given line items, for a table that a person keyed or corrected.
-pub fn roles_shown_by(text: &Text, items: &[LineItem]) -> Vec<(String, Option<String>)> {
-    let first = items.iter().find_map(|item| item.amount("amount").or(item.amount("unit_price")));
-    let holds_first = |at: &At| {
-        text.meaning(*at)
-            .spans
-            .iter()
-            .filter_map(Span::number)
-            .any(|number| Some(number.value(text.conventions).abs()) == first.map(|first| first.abs()))
-    };
-    let headers = text.front_and_back().filter(holds_first).take(3).filter_map(|at| Header::nearest_above(text, at));
-    let hints = Hints::default();
-    let readings = headers.filter_map(|header| {
-        Some(roles::shown_by(text, &Part::of(text, body::under(text, header, &hints).first()?), items))
-    });
-    readings.max_by_key(|roles| roles.iter().filter(|(_, role)| role.is_some()).count()).unwrap_or_default()
 }
