@@ -10,7 +10,7 @@ use egui::{Frame, Margin, Panel, Ui};
 use lucide_icons::Icon;
 
 use super::jobs::{Jobs, Lane, Query, Signal, Task};
-use super::widgets::{self, Button, Toasts};
+use super::widgets::{self, Button, Toasts, Tone};
 use super::{theme, wording};
 use crate::model::review::{
     BatchId, Cancel, ImportCounts, ImportEvent, ImportOptions, ImportProgress, ImportStage, Outcome,
@@ -89,8 +89,8 @@ impl Imports {
             let result = running.task.take();
             *batch = running.news.lock().show_batch.take().unwrap_or(*batch);
             if let Some(result) = result {
-                let failed = result.is_err();
-                toasts.add(result.unwrap_or_else(|error| error), failed);
+                let tone = if result.is_ok() { Tone::Done } else { Tone::Error };
+                toasts.add(result.unwrap_or_else(|error| error), tone);
                 self.running = None;
             }
         }
@@ -108,7 +108,7 @@ impl Imports {
             self.watch = wanted.map(|folder| (folder.clone(), watch(jobs, folder.clone(), batch)));
         }
         if let Some(Err(error)) = self.watch.as_mut().and_then(|(_, running)| running.task.take()) {
-            toasts.add(format!("The folder is no longer watched. {error}"), true);
+            toasts.add(format!("The folder is no longer watched. {error}"), Tone::Error);
         }
     }
 

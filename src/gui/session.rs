@@ -12,6 +12,7 @@ use super::preferences::{LastPlace, Preferences};
 use super::screens::{Screen, Screens};
 use super::shell::{Route, Shell, Spot};
 use super::top_bar::{SCREENS, StoreRequest, TopBar};
+use super::widgets::Tone;
 use super::{imports, shortcut_sheet, theme};
 use crate::workspace::{Undone, Workspace};
 
@@ -169,7 +170,7 @@ impl Session {
                         self.desk.open(id, Spot::FirstDoubt);
                     }
                 }
-                Some(None) => self.shell.toast("There is no such step left."),
+                Some(None) => self.shell.tell(Tone::Hint, "There is no such step left."),
                 None => {}
             }
         }

@@ -10,7 +10,7 @@ use super::imports::Imports;
 use super::jobs::{Jobs, Lane, Query, Task};
 use super::page::Pictures;
 use super::screens::Screen;
-use super::widgets::Toasts;
+use super::widgets::{Toasts, Tone};
 use super::wording;
 use crate::model::review::{Batch, BatchId, Cancel, Filter, Target};
 use crate::model::{Class, DocumentId, Place};
@@ -78,13 +78,16 @@ impl Shell {
     }
 
     pub fn toast(&mut self, text: impl Into<String>) {
-        self.toasts.add(text.into(), false);
-        self.jobs.ctx().request_repaint();
+        self.tell(Tone::Done, text);
     }
 
     /// Stays until it is dismissed.
     pub fn error(&mut self, text: impl Into<String>) {
-        self.toasts.add(text.into(), true);
+        self.tell(Tone::Error, text);
+    }
+
+    pub fn tell(&mut self, tone: Tone, text: impl Into<String>) {
+        self.toasts.add(text.into(), tone);
         self.jobs.ctx().request_repaint();
     }
 

@@ -96,7 +96,8 @@ impl Pages {
         }
         self.find.take_if(|find| find.show(ui, opened.id(), &mut self.view, shell));
         let followed = review.spotlight.filter(|_| review.focus == Stop::Approve).or(review.focus_place());
-        let likeliest = review.draft.readings.iter().find_map(|reading| reading.place);
+        let likeliest =
+            review.draft.readings.iter().find_map(|reading| reading.place).filter(|_| opened.is_doubted(&review.focus));
         if let Some(place) = followed.or(likeliest).filter(|_| review.moved) {
             self.view.reveal(place);
         }

@@ -13,7 +13,8 @@ use crate::gui::commands::Command;
 use crate::gui::jobs::{Lane, Task};
 use crate::gui::page::Pointed;
 use crate::gui::shell::{Route, Shell, Spot};
-use crate::model::review::{Edit, Target};
+use crate::gui::widgets::Tone;
+use crate::model::review::{Edit, Objection, Target};
 use crate::model::{FieldSpec, Place};
 use crate::workspace::Workspace;
 
@@ -35,7 +36,8 @@ pub struct Review {
     /// Doubts that Enter has passed but that remain.
     passed: FxHashSet<Stop>,
     last_field: Stop,
-    saving: Task<Opened>,
+    /// Gives the reason instead if the value is refused.
+    saving: Task<Result<Opened, String>>,
     reloading: Task<Option<Arc<Opened>>>,
     loaded_revision: Option<u64>,
 }
@@ -81,12 +83,16 @@ impl Review {
     /// Takes in a saved edit, and what learning, an import or another program changed.
     pub fn keep_up(&mut self, shell: &mut Shell) -> Fate {
         match self.saving.take() {
-            Some(Ok(opened)) => {
+            Some(Ok(Ok(opened))) => {
                 if opened.needs_prompting(&self.opened) {
                     shell.imports.fill_prompts();
                 }
                 self.replace(Arc::new(opened), shell);
                 self.go_to(self.focus.clone());
+            }
+            Some(Ok(Err(refusal))) => {
+                shell.tell(Tone::Hint, format!("{}: {refusal}.", self.opened.name(&self.focus)));
+                return Fate::EditFailed;
             }
             Some(Err(error)) => {
                 shell.error(error);
@@ -208,7 +214,12 @@ impl Review {
     fn save(&mut self, shell: &Shell, work: impl FnOnce(&Workspace) -> Result<Opened> + Send + 'static) {
         // A load that began before this edit would bring the old value back.
         (self.reloading, self.untouched) = (Task::default(), false);
-        self.saving = shell.jobs.run(Lane::Edits, work);
+        self.saving = shell.jobs.run(Lane::Edits, |workspace| {
+            work(workspace).map(Ok).or_else(|error| match error.downcast_ref() {
+                Some(Objection::BadValue { message, .. }) => Ok(Err(message.clone())),
+                _ => Err(error),
+            })
+        });
     }
 
     /// Applies an action that stays within this document. What must follow it goes to the front of `then`.

@@ -19,4 +19,4 @@ pub use surfaces::{
     badge, card, empty_state, error_notice, from_right, notice, progress_bar, screen_header, status_badge, status_look,
 };
 pub use text::{caption, heading, icon, key_cap, paint_icon, paint_line, section, strong, title, truncated};
-pub use toast::Toasts;
+pub use toast::{Toasts, Tone};

@@ -12,22 +12,32 @@ const MOST_SHOWN: usize = 3;
 #[derive(Default)]
 pub struct Toasts(Vec<Toast>);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Done,
+    /// Nothing was done, and nothing is wrong.
+    Hint,
+    /// Stays until it is dismissed.
+    Error,
+}
+
 struct Toast {
     text: String,
-    /// An error stays until it is dismissed.
-    is_error: bool,
+    tone: Tone,
     shown_at: Option<f64>,
 }
 
 impl Toasts {
-    pub fn add(&mut self, text: String, is_error: bool) {
-        self.0.retain(|toast| toast.text != text && (toast.is_error || is_error));
-        self.0.push(Toast { text, is_error, shown_at: None });
+    pub fn add(&mut self, text: String, tone: Tone) {
+        self.0.retain(|toast| toast.text != text && [toast.tone, tone].contains(&Tone::Error));
+        self.0.push(Toast { text, tone, shown_at: None });
     }
 
     pub fn show(&mut self, ctx: &Context) {
         let now = ctx.time();
-        self.0.retain(|toast| toast.is_error || toast.shown_at.is_none_or(|since| now < since + SECONDS_SHOWN));
+        self.0.retain(|toast| {
+            toast.tone == Tone::Error || toast.shown_at.is_none_or(|since| now < since + SECONDS_SHOWN)
+        });
         if self.0.is_empty() {
             return;
         }
@@ -38,8 +48,11 @@ impl Toasts {
             ui.set_max_width(440.0);
             for (index, toast) in self.0.iter_mut().enumerate().take(MOST_SHOWN) {
                 let since = *toast.shown_at.get_or_insert(now);
-                let (sign, tint) =
-                    if toast.is_error { (Icon::CircleAlert, palette.bad) } else { (Icon::CircleCheck, palette.good) };
+                let (sign, tint) = match toast.tone {
+                    Tone::Done => (Icon::CircleCheck, palette.good),
+                    Tone::Hint => (Icon::Info, palette.doubt),
+                    Tone::Error => (Icon::CircleAlert, palette.bad),
+                };
                 Frame::popup(ui.style()).inner_margin(Margin::symmetric(12, 6)).show(ui, |ui| {
                     ui.horizontal(|ui| {
                         icon(ui, sign, 16.0, tint.ink);
@@ -47,7 +60,7 @@ impl Toasts {
                             ui.set_max_width(340.0);
                             ui.add(Label::new(&toast.text).wrap());
                         });
-                        if !toast.is_error {
+                        if toast.tone != Tone::Error {
                             ctx.request_repaint_after_secs((since + SECONDS_SHOWN - now) as f32);
                         } else if Button::new("Dismiss").icon(Icon::X).icon_only().clicked(ui) {
                             dismissed = Some(index);

@@ -94,3 +94,12 @@ fn the_overlay_shows_the_scores_of_candidates() {
     window.command(Command::Overlay);
     assert!(has_score(&window));
 }
+
+#[test]
+fn a_box_around_nothing_is_told_in_passing() {
+    let (_sandbox, mut window) = desk(&[Invoice::default()]);
+    window.click_on(Role::TextInput, "PO number");
+    window.drag_on_page(Rect::new(250.0, 100.0, 300.0, 112.0));
+    window.expect("PO number: nothing there can be read");
+    assert!(!window.shows("Dismiss"));
+}

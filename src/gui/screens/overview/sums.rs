@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Align, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align, Role, Sense, Ui, WidgetInfo};
+use egui_extras::{Column, TableBuilder, TableRow};
 use rust_decimal::Decimal;
 
 use crate::gui::screens::frames;
@@ -33,45 +34,50 @@ pub fn card(ui: &mut Ui, shell: &Shell, overview: &Overview) -> Option<String> {
     }
     frames::topic(ui, "Sums", "The documents' totals. Rejected ones are left out.", |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        line(ui, HEADINGS.map(str::to_owned), false);
         let mut clicked = None;
-        for ((_, class, _, currency), (documents, totals)) in rows {
-            let all = totals.into_iter().flatten().reduce(Decimal::saturating_add);
-            let [approved, ready, doubtful] = totals;
-            let [approved, ready, doubtful, all] =
-                [approved, ready, doubtful, all].map(|sum| sum.map_or("–".into(), shown_amount));
-            let currency = currency.clone().unwrap_or("–".into());
-            if line(
-                ui,
-                [Class::title_of(class), currency, wording::number(documents), approved, ready, doubtful, all],
-                true,
-            ) {
-                clicked = Some(class.clone());
+        let table = TableBuilder::new(ui).columns(Column::remainder().clip(true), HEADINGS.len()).vscroll(false);
+        let table =
+            table.sense(Sense::click()).header(CONTROL_HEIGHT, |row| _ = line(row, HEADINGS.map(str::to_owned), true));
+        table.body(|mut body| {
+            for ((_, class, _, currency), (documents, totals)) in rows {
+                let all = totals.into_iter().flatten().reduce(Decimal::saturating_add);
+                let [approved, ready, doubtful] = totals.map(amount);
+                let currency = currency.clone().unwrap_or("–".into());
+                let cells = [
+                    Class::title_of(class),
+                    currency,
+                    wording::number(documents),
+                    approved,
+                    ready,
+                    doubtful,
+                    amount(all),
+                ];
+                body.row(CONTROL_HEIGHT, |row| clicked = line(row, cells, false).then_some(class).or(clicked));
             }
-        }
-        clicked
+        });
+        clicked.cloned()
     })
 }
 
-fn line(ui: &mut Ui, cells: [String; 7], is_row: bool) -> bool {
-    let palette = theme::palette(ui);
-    let sense = if is_row { Sense::click() } else { Sense::hover() };
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), CONTROL_HEIGHT), sense);
-    response.widget_info(|| WidgetInfo::labeled(Role::Row, true, cells.join(", ")));
-    if is_row {
-        let lit = response.hovered() || response.has_focus();
-        ui.painter().rect_filled(rect.expand2(vec2(6.0, 0.0)), 4, if lit { palette.hover } else { palette.surface });
-        ui.painter().hline(rect.x_range(), rect.top(), (1.0, palette.border));
-    }
-    let size = vec2(rect.width() / cells.len() as f32, rect.height());
+fn amount(sum: Option<Decimal>) -> String {
+    sum.map_or("–".into(), shown_amount)
+}
+
+/// True if it was clicked.
+fn line(mut row: TableRow, cells: [String; 7], is_heading: bool) -> bool {
+    row.set_overline(!is_heading);
     for (index, text) in cells.iter().enumerate() {
-        let cell = Rect::from_min_size(rect.min + vec2(index as f32 * size.x, 0.0), size);
-        let (font, ink) = match index {
-            _ if !is_row => (theme::semibold(SMALL), palette.weak),
-            0 | 6 => (theme::semibold(BODY), palette.text),
-            _ => (theme::regular(BODY), palette.text),
-        };
-        widgets::paint_line(ui, cell, if index < 2 { Align::Min } else { Align::Max }, text, font, ink);
+        let (_, cell) = row.col(|ui| {
+            let palette = theme::palette(ui);
+            let (font, ink) = match index {
+                _ if is_heading => (theme::semibold(SMALL), palette.weak),
+                0 | 6 => (theme::semibold(BODY), palette.text),
+                _ => (theme::regular(BODY), palette.text),
+            };
+            widgets::paint_line(ui, ui.max_rect(), if index < 2 { Align::Min } else { Align::Max }, text, font, ink);
+        });
+        cell.widget_info(|| WidgetInfo::labeled(Role::Cell, true, text));
     }
-    response.clicked()
+    row.response().widget_info(|| WidgetInfo::labeled(Role::Row, true, cells.join(", ")));
+    row.response().clicked()
 }
