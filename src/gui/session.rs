@@ -116,8 +116,12 @@ impl Session {
             }
             Route::Export(filter) => self.screens.open_export(filter, &mut self.shell),
             Route::ClassFrom(id) => {
-                self.screens.start_class_from(id, &mut self.shell);
+                self.screens.start_class_from(id);
                 self.turn_to(Some(Screen::Classes));
+            }
+            Route::OcrModels => {
+                self.screens.show_ocr_models();
+                self.turn_to(Some(Screen::Settings));
             }
             Route::Command(command) => return self.obey(command),
         }

@@ -25,6 +25,8 @@ pub enum Route {
     Export(Filter),
     /// The class editor, starting from this document.
     ClassFrom(DocumentId),
+    /// The settings, at the OCR models.
+    OcrModels,
     /// Does what the command's keys do, such as `Import`, `ShowReview` or `Undo`.
     Command(Command),
 }

@@ -7,7 +7,6 @@ use super::action::{Action, Actions};
 use super::failed::Retry;
 use super::opened::Opened;
 use crate::gui::commands::Command;
-use crate::gui::screens::Screen;
 use crate::gui::shell::{Route, Shell, Spot};
 use crate::gui::widgets::{self, Button};
 use crate::gui::{theme, wording};
@@ -97,7 +96,7 @@ fn unread_scan(ui: &mut Ui, opened: &Opened, shell: &mut Shell) {
                 shell.imports.install_models(None);
             }
             if Button::new("From a folder").clicked(ui) {
-                shell.go(Route::Screen(Screen::Settings));
+                shell.go(Route::OcrModels);
             }
         });
     });

@@ -41,7 +41,6 @@ enum Link {
     Table(table::Choice),
     /// The supplier columns of the reference table of this name.
     Suppliers(String),
-    Scans,
 }
 
 /// Made anew for each store that is opened.
@@ -87,10 +86,6 @@ impl Screens {
                 self.ledger.show_suppliers(table);
                 Screen::Ledger
             }
-            Link::Scans => {
-                self.settings.show_scans();
-                Screen::Settings
-            }
         }
     }
 
@@ -127,8 +122,13 @@ impl Screens {
         self.export = Some(export::ExportDialog::new(filter, shell));
     }
 
+    /// `Screen::Settings` is shown next.
+    pub fn show_ocr_models(&mut self) {
+        self.settings.show_scans();
+    }
+
     /// `Screen::Classes` is shown next.
-    pub fn start_class_from(&mut self, document: DocumentId, _shell: &mut Shell) {
+    pub fn start_class_from(&mut self, document: DocumentId) {
         self.classes.start_from(document);
     }
 }

@@ -115,6 +115,12 @@ fn supplier_columns_join_the_table_and_a_near_match_waits_for_a_yes() {
     window.click("Alder Tools Ltd is Alder Tool Ltd");
     window.command(Command::ShowTable);
     window.expect("North: 1 document  ·  EUR 60.00");
+
+    let mut window = window.restart();
+    window.command(Command::ShowLedger);
+    window.click("Alder Tools Ltd is not Alder Tool Ltd");
+    window.expect("May be Alder Tool Ltd");
+    assert_eq!(sandbox.workspace().near_suppliers().unwrap().len(), 1);
 }
 
 #[test]

@@ -82,6 +82,10 @@ fn a_scan_without_models_offers_them_and_can_be_turned_and_keyed_by_hand() {
     window.click("Turn a scan");
     assert_eq!(stored(&sandbox, 1).record.value("total"), Some("12.50"));
     assert!(window.node(Role::Image, "Page 1").rect().aspect_ratio() > 1.0);
+    if !sandbox.workspace().has_ocr_models() {
+        window.click("From a folder");
+        window.node(Role::TextInput, "Folder of the models");
+    }
 }
 
 #[test]

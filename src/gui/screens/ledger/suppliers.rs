@@ -15,13 +15,13 @@ const MOST_OFFERED: usize = 30;
 
 pub struct Suppliers {
     near: Query<(), Vec<NearSupplier>>,
-    /// Those confirmed here, which can be taken back.
-    confirmed: Vec<NearSupplier>,
+    /// By table: each vendor's name, then its supplier's.
+    accepted: Query<String, Vec<(String, String)>>,
 }
 
 impl Default for Suppliers {
     fn default() -> Self {
-        Self { near: Query::on(Lane::Long), confirmed: Vec::new() }
+        Self { near: Query::on(Lane::Long), accepted: Query::default() }
     }
 }
 
@@ -38,42 +38,52 @@ impl Suppliers {
                 let name = table.name.clone();
                 shell.change(move |workspace| workspace.set_supplier_columns(&name, identifies.then_some(columns)));
             }
+            self.accepted_matches(ui, shell, table);
         });
     }
 
     fn near_matches(&mut self, ui: &mut Ui, shell: &mut Shell, table: &ReferenceTable) {
         let near = self.near.get(&shell.jobs, (), |workspace, ()| workspace.near_suppliers());
-        let is_open = |near: &&NearSupplier| {
-            near.table == table.name && !self.confirmed.iter().any(|done| done.vendor == near.vendor)
-        };
-        let open = near.into_iter().flatten().filter(is_open).take(MOST_OFFERED).map(|near| (near.clone(), false));
-        let rows: Vec<_> = self.confirmed.iter().map(|near| (near.clone(), true)).chain(open).collect();
-        if rows.is_empty() {
+        let offered = near.into_iter().flatten().filter(|near| near.table == table.name);
+        let offered: Vec<_> = offered.take(MOST_OFFERED).collect();
+        if offered.is_empty() {
             return;
         }
         let about = "These vendors are not in the table, but a supplier has nearly their name. None is matched until you say so.";
         frames::topic(ui, "Near matches", about, |ui| {
-            for (near, is_confirmed) in rows {
-                let NearSupplier { vendor, supplier, documents, .. } = &near;
-                let (verb, button) = match is_confirmed {
-                    true => ("Is", Button::new("Take back").quiet().named(format!("{vendor} is not {supplier}"))),
-                    false => (
-                        "May be",
-                        Button::new("Same supplier").icon(Icon::Link2).named(format!("{vendor} is {supplier}")),
-                    ),
-                };
-                let detail = format!("{verb} {supplier}  ·  {}", wording::count(*documents as u64, "document"));
-                frames::rule(ui);
-                if frames::split_row(ui, |ui| frames::two_lines(ui, vendor, &detail), |ui| button.clicked(ui)) {
-                    self.confirmed.retain(|done| done.vendor != near.vendor);
-                    self.confirmed.extend((!is_confirmed).then(|| near.clone()));
-                    shell.change(move |workspace| {
-                        workspace.accept_supplier(&near.table, &near.vendor, (!is_confirmed).then_some(&near.supplier))
+            for near in offered {
+                let NearSupplier { table, vendor, supplier, documents } = near.clone();
+                let detail = format!("May be {supplier}  ·  {}", wording::count(documents as u64, "document"));
+                let button = Button::new("Same supplier").icon(Icon::Link2).named(format!("{vendor} is {supplier}"));
+                if match_row(ui, &vendor, &detail, button) {
+                    shell.change_and_tell(move |workspace| {
+                        workspace.accept_supplier(&table, &vendor, Some(&supplier))?;
+                        Ok(format!("{vendor} is now matched to {supplier}."))
                     });
                 }
             }
         });
     }
+
+    fn accepted_matches(&mut self, ui: &mut Ui, shell: &mut Shell, table: &ReferenceTable) {
+        self.accepted.get(&shell.jobs, table.name.clone(), |workspace, name| workspace.accepted_suppliers(name));
+        let Some(accepted) = self.accepted.value_for(&table.name).filter(|all| !all.is_empty()) else { return };
+        frames::topic(ui, "Matched by hand", "A person said that each of these vendors is that supplier.", |ui| {
+            for (vendor, supplier) in accepted {
+                let button = Button::new("Take back").named(format!("{vendor} is not {supplier}"));
+                if match_row(ui, vendor, &format!("Is {supplier}"), button) {
+                    let (table, vendor) = (table.name.clone(), vendor.clone());
+                    shell.change(move |workspace| workspace.accept_supplier(&table, &vendor, None));
+                }
+            }
+        });
+    }
+}
+
+/// True if its button was pressed.
+fn match_row(ui: &mut Ui, vendor: &str, detail: &str, button: Button) -> bool {
+    frames::rule(ui);
+    frames::split_row(ui, |ui| frames::two_lines(ui, vendor, detail), |ui| button.clicked(ui))
 }
 
 /// True if one was changed.

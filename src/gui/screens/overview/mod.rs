@@ -60,7 +60,8 @@ impl OverviewScreen {
         }
         frames::column(ui, frames::WIDE, |ui| {
             header(ui, shell, overview);
-            let mut link = tiles(ui, shell, overview).or(waiting_scans(ui, overview));
+            let mut link = tiles(ui, shell, overview);
+            waiting_scans(ui, shell, overview);
             let [failed, passed_over, changes] = &mut self.listed;
             if let Some(party) = chart::card(ui, spending, &mut self.currency) {
                 link = Some(Link::Table(Choice { party, ..Choice::of(TableKind::Payables) }));
@@ -158,16 +159,17 @@ fn tile(ui: &mut Ui, status: Status, counts: StatusCounts, width: f32) -> bool {
     response.clicked()
 }
 
-fn waiting_scans(ui: &mut Ui, overview: &Overview) -> Option<Link> {
+fn waiting_scans(ui: &mut Ui, shell: &mut Shell, overview: &Overview) {
     if overview.scans_waiting == 0 {
-        return None;
+        return;
     }
     let text =
         format!("Scans that are not read yet, and so are in no sum: {}.", wording::number(overview.scans_waiting));
     let offer = |ui: &mut Ui| Button::new("Read the scans…").clicked(ui);
-    let clicked = widgets::notice(ui, theme::palette(ui).doubt, Icon::ScanText, &text, offer);
+    if widgets::notice(ui, theme::palette(ui).doubt, Icon::ScanText, &text, offer) {
+        shell.go(Route::OcrModels);
+    }
     ui.add_space(GAP);
-    clicked.then_some(Link::Scans)
 }
 
 fn list<T>(ui: &mut Ui, [title, about]: [&str; 2], items: &[T], listed: &mut usize, mut row: impl FnMut(&mut Ui, &T)) {
