@@ -89,6 +89,8 @@ fn the_preview_warns_of_a_class_that_would_take_another_class_documents() {
     window.click("Tick all fields");
     window.expect("Takes 1 from other classes");
     window.click("Cancel");
+    window.expect("Discard your changes?");
+    window.click("Discard");
     assert_eq!(row(&sandbox, 2).class, "parking_permit");
 }
 

@@ -31,6 +31,9 @@ pub enum Ending {
 
 pub struct Editor {
     draft: Draft,
+    /// What the draft was before anything was changed.
+    untouched: Class,
+    asks_to_discard: bool,
     /// The document that the person started from, which is of the class by their word.
     origin: Option<DocumentId>,
     /// The document to bring into view; `None` for the likeliest.
@@ -62,6 +65,8 @@ impl Editor {
         let (loading, in_view, pointing, entries, saving, error) = Default::default();
         let (draft, wanted, trial) = (Draft::of(&class), Some(origin), Query::on(Lane::Long));
         Self {
+            untouched: draft.class(),
+            asks_to_discard: false,
             draft,
             origin,
             first: origin,
@@ -189,7 +194,12 @@ impl Editor {
         if cancels {
             self.saving.cancel.cancel();
         }
-        (cancels && !is_saving).then_some(Ending::Cancelled)
+        let leaves = cancels && !is_saving;
+        self.asks_to_discard |= leaves && self.draft.class() != self.untouched;
+        let consequence = "What you ticked and typed here is not saved.";
+        let discards =
+            forms::confirmed(ui.ctx(), &mut self.asks_to_discard, "Discard your changes?", consequence, "Discard");
+        (discards || leaves && !self.asks_to_discard).then_some(Ending::Cancelled)
     }
 
     fn form(&mut self, ui: &mut Ui, fault: Option<&Fault>) {
