@@ -82,7 +82,7 @@ impl Cover {
     }
 
     fn opens_after(&self, current: &Self, page: &PageText) -> bool {
-        let cites = |number: &String| page.meanings.iter().any(|meaning| meaning.folded.key.contains(number.as_str()));
+        let cites = |number: &String| page.meanings.iter().any(|meaning| meaning.folded.says(number));
         let another = match (&current.number, &self.number) {
             (Some(earlier), Some(own)) => {
                 earlier != own && (self.title.has(CreditNoteTitle) || earlier.len() < 4 || !cites(earlier))

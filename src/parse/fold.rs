@@ -61,6 +61,15 @@ impl Folded {
         &self.key[self.tokens[tokens.start].key.start..self.tokens[tokens.end - 1].key.end]
     }
 
+    /// Whether some run of whole tokens spells `key`.
+    pub fn says(&self, key: &str) -> bool {
+        let spells = |first: &Token| {
+            self.key[first.key.start..].starts_with(key)
+                && self.tokens.iter().any(|last| last.key.end == first.key.start + key.len())
+        };
+        !key.is_empty() && self.tokens.iter().any(spells)
+    }
+
     /// The tokens that lie wholly within some bytes of the text.
     pub fn tokens_in(&self, text: &Range<usize>) -> Range<usize> {
         let start = self.tokens.partition_point(|token| token.text.start < text.start);

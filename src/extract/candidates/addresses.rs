@@ -1,6 +1,7 @@
 //! What a line of a letterhead holds, and the issuer's address as a candidate.
 
 use super::{Candidate, Parties, names};
+use crate::extract::labels::{Fit, Label};
 use crate::extract::text::{At, Mention, Text};
 use crate::layout::Segment;
 use crate::model::Rect;
@@ -148,7 +149,11 @@ fn address_from(text: &Text, parties: &Parties, start: Mention) -> Option<Candid
     let in_one_line = further.iter().any(|&at| is_address_line(text, at));
     let is_complete = start.bytes.start > 0 && text.printed(&start).contains(|letter: char| letter.is_ascii_digit());
     if !in_one_line {
-        further = close(|segment| segment.below, 2.0).filter(|_| !is_complete).collect();
+        let in_form = label_before(text, start.at).is_some();
+        let answers_another_label =
+            |&at: &At| in_form && label_before(text, at).is_some_and(|label| !label.has(Address));
+        let below = close(|segment| segment.below, 2.0).take_while(|at| !answers_another_label(at));
+        further = below.filter(|_| !is_complete).collect();
     }
     let lines = [start.clone()].into_iter().chain(further.into_iter().map(|at| text.whole(at)));
     let parts: Vec<Mention> = lines
@@ -179,6 +184,14 @@ fn address_from(text: &Text, parties: &Parties, start: Mention) -> Option<Candid
     candidate.evidence.place.rect = Rect::around(parts.iter().map(|part| text.rect(part)))?;
     candidate.features.step("parts", parts.len() as f32, &[2.0, 3.0, 5.0]);
     Some(candidate)
+}
+
+/// What the segment to the left asks for, if it is nothing but a label.
+fn label_before(text: &Text, at: At) -> Option<Concepts> {
+    let left = text.walk(at, |segment| segment.left).next()?;
+    let label = Label::of(text, text.whole(left))?;
+    (label.fit == Fit::Whole && !text.meaning(left).has_digits() && !label.concepts.is_empty())
+        .then_some(label.concepts)
 }
 
 fn without_label(text: &Text, part: Mention) -> Mention {

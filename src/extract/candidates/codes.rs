@@ -77,6 +77,16 @@ impl<'a> Words<'a> {
             && self.word(index).bytes().all(|letter| letter.is_ascii_uppercase())
     }
 
+    /// A few capitals, or a few small letters that open the value after a colon.
+    fn is_prefix(&self, index: usize) -> bool {
+        let (segment, bytes) = (self.text.segment(self.at), &self.bytes[index]);
+        self.is_capitals(index, 4)
+            || (1..=3).contains(&bytes.len())
+                && self.word(index).bytes().all(|letter| letter.is_ascii_alphabetic())
+                && segment.text[..bytes.start].trim_end().ends_with(':')
+                && self.text.meaning(self.at).phrases_in(bytes).next().is_none()
+    }
+
     /// Whether a word can carry on the code before it, as in `12 345` and `12 A 7`.
     fn continues(&self, index: usize) -> bool {
         let between = &self.text.segment(self.at).text[self.bytes[index - 1].end..self.bytes[index].start];
@@ -90,7 +100,7 @@ impl<'a> Words<'a> {
     fn readings(&self, first: usize, last: usize) -> Vec<(Range<usize>, &'static str)> {
         let meaning = self.text.meaning(self.at);
         let from = |index: usize| self.bytes[index].start..self.bytes[last].end;
-        let prefix = first.checked_sub(1).filter(|&prefix| self.is_capitals(prefix, 4) && self.continues(first));
+        let prefix = first.checked_sub(1).filter(|&prefix| self.is_prefix(prefix) && self.continues(first));
         let label = meaning
             .phrases_in(&(0..self.bytes[first].start))
             .next_back()

@@ -107,7 +107,20 @@ fn values_after(text: &Text, at: At, label: Concept) -> Vec<Mention> {
             text.printed(value).contains(char::is_alphabetic) || label == PaymentTerms && !value.bytes.is_empty()
         })
         .map(|value| first_sentence(text, value))
+        .map(|value| if label == PaymentMethod { means_in_sentence(text, value) } else { value })
         .collect()
+}
+
+/// Of "Please pay by transfer to the account below", the method is "transfer".
+fn means_in_sentence(text: &Text, value: Mention) -> Mention {
+    let meaning = text.meaning(value.at);
+    let means = meaning.phrases_in(&value.bytes).find(|phrase| phrase.concepts.has(MeansOfPayment));
+    match means.map(|phrase| meaning.bytes_of(phrase)) {
+        Some(bytes) if bytes.start > value.bytes.start && text.printed(&value).split(' ').count() > 5 => {
+            Mention { bytes, ..value }
+        }
+        _ => value,
+    }
 }
 
 fn first_sentence(text: &Text, mention: Mention) -> Mention {

@@ -80,14 +80,7 @@ fn score(text: &Text, class: &Class, is_taken: bool) -> Option<f32> {
         found += weight * share;
         particular += usize::from(share == 1.0 && weight == 1.0);
     }
-    let says = |at: At, phrase: &str| {
-        let (folded, key) = (&text.meaning(at).folded, parse::key(phrase));
-        let whole_words = |start: usize| {
-            folded.tokens.iter().any(|it| it.key.start == start)
-                && folded.tokens.iter().any(|it| it.key.end == start + key.len())
-        };
-        !key.is_empty() && folded.key.match_indices(&key).any(|(start, _)| whole_words(start))
-    };
+    let says = |at: At, phrase: &str| text.meaning(at).folded.says(&parse::key(phrase));
     let keywords = class.keywords.iter().filter(|keyword| segments().any(|at| says(at, keyword))).count();
     let is_title = |at: &At| {
         at.page == 0

@@ -231,3 +231,28 @@ fn a_scan_that_makes_no_sense_is_not_set_aside_unseen() {
     let record = read_with(scanned("lIl 0o8 zq\nww 11 xk"), &Knowledge::default());
     assert!(codes(&record).contains(&FindingCode::UncertainClass));
 }
+
+#[test]
+fn a_number_keeps_a_prefix_in_small_letters() {
+    let record = read(&invoice("Invoice number: kt 42\nInvoice date: 2 May 2025", TOTALS));
+    assert_values(&record, &[("invoice_number", "kt 42")]);
+}
+
+#[test]
+fn in_a_form_the_row_under_the_vendor_is_no_address() {
+    let rows = [
+        ("Vendor", "Harbour Tools Ltd"),
+        ("Invoice Number", "A-17"),
+        ("Invoice Date", "2025-03-14"),
+        ("Total", "£300.00"),
+    ];
+    let record = read(&rows.map(|(label, value)| format!("{label:20}{value}\n")).concat());
+    assert_values(&record, &[("vendor_name", "Harbour Tools Ltd"), ("invoice_number", "A-17"), ("vendor_address", "")]);
+}
+
+#[test]
+fn the_payment_method_is_cut_out_of_its_sentence() {
+    let text =
+        format!("{}\nPayment method: Please settle this by bank transfer to the account below", invoice(HEAD, TOTALS));
+    assert_values(&read(&text), &[("payment_method", "bank transfer")]);
+}

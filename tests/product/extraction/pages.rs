@@ -37,6 +37,7 @@ fn each_invoice_in_a_file_is_a_document_and_its_terms_stay_with_it() {
         file(texts).iter().map(|record| record.value("invoice_number").unwrap().to_owned()).collect::<Vec<_>>()
     };
     assert_eq!(numbers(&[&first, terms, &first.replace("000417", "000418")]), ["000417", "000418"]);
+    assert_eq!(numbers(&[&first, &first.replace("000417", "0004175")]), ["000417", "0004175"]);
     assert_eq!(numbers(&[&first, &first.replace("INVOICE", "INVOICE COPY")]), ["000417"]);
 }
 
