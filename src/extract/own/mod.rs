@@ -1,5 +1,6 @@
 //! The user's own classes, and the fields that users added to the built-in ones.
 
+mod cells;
 mod choice;
 mod fields;
 mod flow;
@@ -13,11 +14,12 @@ mod values;
 mod wording;
 mod wrapping;
 
+pub(super) use self::cells::add_columns;
 use self::flow::Flow;
 use self::form::Form;
 use self::labels::Labels;
+pub(super) use self::lines::Guidance;
 use self::lines::is_printed;
-pub(super) use self::lines::{Guidance, add_columns};
 pub(super) use self::recognise::{is_one_workbook, recognise};
 use super::candidates::Parties;
 use super::country::{self, Whereabouts};
@@ -65,7 +67,7 @@ pub(super) fn fill(judge: &Judge, text: &Text, class: &Class, profile: Option<&P
             .and_then(|field| Some(Evidence { text: field.value.clone()?, place: field.evidence.as_ref()?.place }));
         record
             .fields
-            .extend(source.and_then(|it| Some((spec.name.clone(), lines::cell_field(spec, it, text.conventions)?))));
+            .extend(source.and_then(|it| Some((spec.name.clone(), cells::cell_field(spec, it, text.conventions)?))));
     }
     record.findings.extend(ambiguous_dates(&own, record));
 }
