@@ -21,11 +21,14 @@ use self::labels::Labels;
 pub(super) use self::lines::Guidance;
 use self::lines::is_printed;
 pub(super) use self::recognise::{is_one_workbook, recognise};
+use self::wording::Likeness;
 use super::candidates::Parties;
 use super::country::{self, Whereabouts};
 use super::text::{At, Text};
 use super::weights::Judge;
-use crate::model::{Class, Column, Evidence, FieldKind, Finding, FindingCode, LineItem, Profile, Record, class_file};
+use crate::model::{
+    Class, Column, Evidence, FieldKind, FieldSpec, Finding, FindingCode, LineItem, Profile, Record, class_file,
+};
 
 /// Fills the fields and columns of `class` that are not built in. `record` has every field, and the built-in ones are filled.
 pub(super) fn fill(judge: &Judge, text: &Text, class: &Class, profile: Option<&Profile>, record: &mut Record) {
@@ -70,6 +73,22 @@ pub(super) fn fill(judge: &Judge, text: &Text, class: &Class, profile: Option<&P
             .extend(source.and_then(|it| Some((spec.name.clone(), cells::cell_field(spec, it, text.conventions)?))));
     }
     record.findings.extend(ambiguous_dates(&own, record));
+    record.findings.extend(columns_apart(&own, &labels, record));
+}
+
+/// A table that is too wide for its paper is printed with its last columns on pages of their own.
+fn columns_apart(own: &Class, labels: &Labels, record: &Record) -> Vec<Finding> {
+    let is_apart = |&(index, spec): &(usize, &FieldSpec)| {
+        is_printed(spec)
+            && !record.line_items.is_empty()
+            && record.line_items.iter().all(|item| !item.cells.contains_key(&spec.name))
+            && labels.of(index).iter().any(|label| label.likeness == Likeness::Same && label.mention.at.page > 0)
+    };
+    let finding = |(_, spec): (usize, &FieldSpec)| {
+        let message = format!("{} is printed apart from the table, and is not in the line items.", spec.title());
+        Finding::new(FindingCode::SkippedContent, &["line_items"], message)
+    };
+    (own.fields.len()..).zip(&own.columns).filter(is_apart).map(finding).collect()
 }
 
 /// The line items of a user's class again, as a person directs.

@@ -48,7 +48,7 @@ pub fn is_one_workbook(pages: &[PageText], classes: &[Class]) -> bool {
     let is_sheet = |page: &PageText| page.page.grids.len() == 1;
     pages.len() > 1
         && pages.iter().all(is_sheet)
-        && recognise(&Text::new(&pages[..1]), classes, (Class::INVOICE, 1.0)).is_some()
+        && recognise(&Text::new(&pages[..pages.len().min(PAGES)]), classes, (Class::INVOICE, 1.0)).is_some()
 }
 
 /// Whether it goes by a label that one of the built-in fields or columns has too.

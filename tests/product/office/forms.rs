@@ -150,3 +150,14 @@ fn a_paragraph_that_may_go_on_in_the_next_column_is_marked() {
     ]);
     assert_eq!(fields["scope"]["needs_review"], true);
 }
+
+#[test]
+fn a_column_that_was_printed_on_a_page_of_its_own_is_reported() {
+    let class = r#"name = "inspection"
+        field = [{ name = "vessel" }]
+        column = [{ name = "defect" }, { name = "found_on", type = "date" }, { name = "remedy" }]"#;
+    let table = "Vessel: Petrel\n\nDefect|Found on\nWorn rope|15 May 2025\nLeak|16 May 2025";
+    assert_eq!(messages(&extracted(class, drawn(table))), "");
+    let document = extracted(class, drawn(&format!("{table}\x0c\n\nRemedy\nReplaced\nWelded")));
+    assert!(messages(&document).contains("Remedy is printed apart"), "{document}");
+}

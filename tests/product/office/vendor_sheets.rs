@@ -101,3 +101,13 @@ fn what_cannot_be_taken_is_reported() {
         assert_eq!((&cell["value"], &cell["needs_review"]), (&Value::Null, &true.into()));
     }
 }
+
+#[test]
+fn a_cover_sheet_and_a_sheet_for_each_month_are_one_document() {
+    let lines: Vec<&str> = SHEET.lines().collect();
+    let month =
+        |at: usize| [lines[3], lines[at], lines[at + 1]].join("\n").replace("T1|", "T62990|").replace("T2|", "T21333|");
+    let document = extracted(SALES, workbook(&[&lines[..2].join("\n"), &month(4), &month(6)]));
+    assert_eq!(table(&document).len(), 3);
+    assert_eq!(values(&document["fields"], &["reseller_id"]), ["00375"]);
+}

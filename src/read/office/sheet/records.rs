@@ -4,6 +4,9 @@ use super::{Entry, Worksheet};
 
 const MOST_COLUMNS: usize = 10;
 
+/// The record that a value belongs to, and its column.
+type Place = (u32, u32);
+
 /// Without the record's number, as in "Item 2 Quantity" or `line_2_amount`, and without what stands before that.
 fn label(row: &[Entry]) -> Option<&str> {
     let [label, _] = row else { return None };
@@ -13,13 +16,13 @@ fn label(row: &[Entry]) -> Option<&str> {
         .map(|part| part.trim_matches([' ', '_', '.', ':', '#', '[', ']']))
 }
 
-/// The headings of the records that `rows` start with, and for each row that belongs to them its record and column.
-fn records<'a>(rows: &[&'a [Entry]]) -> Option<(Vec<&'a str>, Vec<(u32, u32)>)> {
+/// The headings of the records that `rows` start with, and the place of each row that belongs to them.
+fn records<'a>(rows: &[&'a [Entry]]) -> Option<(Vec<&'a str>, Vec<Place>)> {
     let labels = || rows.iter().map_while(|row| label(row));
     let first = labels().next()?;
     let width = labels().take(MOST_COLUMNS + 1).skip(1).position(|label| label == first)? + 1;
     let headings: Vec<&str> = labels().take(width).collect();
-    let mut places: Vec<(u32, u32)> = Vec::new();
+    let mut places: Vec<Place> = Vec::new();
     for column in labels().map_while(|label| headings.iter().position(|&heading| heading == label)) {
         match places.last() {
             None => places.push((0, 0)),
@@ -56,8 +59,7 @@ impl Worksheet {
             ..moved(&rows[start][0], top, column)
         };
         cells.extend((left..).zip(&headings).map(heading));
-        let value =
-            |(row, &(record, column)): (&&[Entry], &(u32, u32))| moved(&row[1], top + 1 + record, left + column);
+        let value = |(row, &(record, column)): (&&[Entry], &Place)| moved(&row[1], top + 1 + record, left + column);
         cells.extend(rows[start..].iter().zip(&places).map(value));
         cells.extend(rows[start + places.len()..].iter().copied().flatten().map(|entry| kept(entry, 1)));
         Self { cells, ..self }
