@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::wording::{self, LONGEST_LABEL, Likeness, Wording};
 use crate::extract::text::{At, Mention, Text};
 use crate::layout::Segment;
-use crate::model::Class;
+use crate::model::{Class, Rect};
 
 /// What may stand between a label and its value.
 pub const LEADERS: [char; 9] = [' ', ':', '.', '…', '_', '=', '–', '—', '：'];
@@ -18,10 +18,17 @@ pub struct Found {
     pub named: Vec<usize>,
     pub likeness: Likeness,
     pub mention: Mention,
-    /// The first half of a label that wraps.
+    /// The first line of a label that wraps.
     pub upper: Option<At>,
     /// Only a space parts it from the text after it.
     pub runs_on: bool,
+}
+
+impl Found {
+    /// Around the segments that hold it.
+    pub fn rect(&self, text: &Text) -> Rect {
+        text.segment(self.mention.at).rect.union(text.segment(self.upper.unwrap_or(self.mention.at)).rect)
+    }
 }
 
 /// The labels in each segment, from left to right.
@@ -38,7 +45,7 @@ impl Labels {
         for at in segments {
             let found = in_segment(text, wordings, at);
             if found.first().is_none_or(|label| label.likeness < Likeness::Respelt) {
-                wrapped.extend(over_two_lines(text, wordings, at));
+                wrapped.extend(over_lines(text, wordings, at));
             }
             labels.extend((!found.is_empty()).then_some((at, found)));
         }
@@ -46,7 +53,7 @@ impl Labels {
             let lower = labels.entry(label.mention.at).or_default();
             if lower.first().is_none_or(|alone| alone.likeness < Likeness::Respelt) {
                 *lower = vec![label.clone()];
-                // The first half stays a label, which names nothing.
+                // The first line stays a label, which names nothing.
                 labels.extend(
                     label.upper.map(|at| {
                         (at, vec![Found { named: Vec::new(), mention: text.whole(at), upper: None, ..label }])
@@ -164,22 +171,21 @@ fn in_segment(text: &Text, wordings: &[Wording], at: At) -> Vec<Found> {
     }
 }
 
-fn over_two_lines(text: &Text, wordings: &[Wording], at: At) -> Option<Found> {
-    let below = text.walk(at, |segment| segment.below).next()?;
-    let (upper, lower) = (text.segment(at), text.segment(below));
-    if upper.words.len() + lower.words.len() > 5
-        || lower.rect.top - upper.rect.bottom > 0.8 * lower.size
-        || upper.bold != lower.bold
-    {
-        return None;
+/// The label that starts at `at` and wraps onto one or two more lines, as it does in a narrow cell.
+fn over_lines(text: &Text, wordings: &[Wording], at: At) -> Option<Found> {
+    let (mut upper, mut printed) = (text.segment(at), text.segment(at).text.clone());
+    for below in text.walk(at, |segment| segment.below).take(2) {
+        let lower = text.segment(below);
+        printed.extend([" ", &lower.text]);
+        let is_apart = lower.rect.top - upper.rect.bottom > 0.8 * lower.size || upper.bold != lower.bold;
+        if is_apart || upper.text.ends_with(':') || printed.split(' ').count() > 5 {
+            break;
+        }
+        if let Some((named, likeness)) = wording::best(wordings, &printed).filter(|it| it.1 >= Likeness::Respelt) {
+            let mention = Mention { at: below, bytes: 0..lower.text.trim_end_matches(':').len() };
+            return Some(Found { named, likeness, mention, upper: Some(at), runs_on: false });
+        }
+        upper = lower;
     }
-    let (named, likeness) = wording::best(wordings, &format!("{} {}", upper.text, lower.text))?;
-    let mention = Mention { at: below, bytes: 0..lower.text.trim_end_matches(':').len() };
-    (likeness >= Likeness::Respelt && !upper.text.ends_with(':')).then_some(Found {
-        named,
-        likeness,
-        mention,
-        upper: Some(at),
-        runs_on: false,
-    })
+    None
 }

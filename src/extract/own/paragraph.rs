@@ -52,10 +52,9 @@ pub fn read(form: &Form, label: &Found, first: Option<Mention>) -> Vec<Vec<Menti
 /// The paragraph in the order in which it was drawn, if that order leads into another column.
 pub fn across_columns(form: &Form, label: &Found) -> Option<Vec<Vec<Mention>>> {
     let (text, at) = (form.text, label.mention.at);
-    let drawn = || std::iter::successors(form.drawn_after(at), |&at| form.drawn_after(at));
-    let first = text.segment(drawn().next()?);
+    let first = text.segment(form.drawn_after(at)?);
     let is_body = |&at: &At| same_type(first, text.segment(at)) && !form.is_label(at) && form.flow.holds(text, at);
-    let body = drawn().take_while(is_body).map(|at| text.whole(at));
+    let body = form.drawn_from(at).take_while(is_body).map(|at| text.whole(at));
     let lines: Vec<Mention> = form.rest(at, label.mention.bytes.end, true).into_iter().chain(body).collect();
     let places: Vec<Rect> =
         [at].into_iter().chain(lines.iter().map(|it| it.at)).map(|at| text.segment(at).rect).collect();

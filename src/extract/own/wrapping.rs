@@ -4,7 +4,7 @@ use super::form::{Form, cell_of, same_type};
 use super::labels::Found;
 use crate::extract::text::{At, Mention};
 use crate::layout::Segment;
-use crate::model::{Rect, TextSource};
+use crate::model::TextSource;
 
 const MOST_LINES: usize = 20;
 
@@ -25,14 +25,17 @@ impl Form<'_> {
         Some(At { segment, ..at })
     }
 
+    /// All that was drawn after `at`, in that order. The count is capped since overprinted words can lead in a circle.
+    pub fn drawn_from(&self, at: At) -> impl Iterator<Item = At> {
+        std::iter::successors(self.drawn_after(at), |&at| self.drawn_after(at))
+            .take(self.text.pages[at.page].layout.segments.len())
+    }
+
     /// Whether something other than `label` stands level with `at` in the label's column.
     fn has_own_label(&self, label: &Found, at: At) -> bool {
-        let column = self.text.segment(label.mention.at).rect;
-        self.next(at, |segment| segment.left).is_some_and(|other| {
-            other != label.mention.at
-                && Some(other) != label.upper
-                && self.text.segment(other).rect.overlap_x(column) > 0.0
-        })
+        let own = label.rect(self.text);
+        let left = self.next(at, |segment| segment.left).map(|other| self.text.segment(other).rect);
+        left.is_some_and(|other| other.overlap_x(own) > 0.0 && !own.holds_centre_of(other))
     }
 
     /// Whether the text under a label was drawn as its value, whatever stands beside it in another column.
@@ -45,14 +48,14 @@ impl Form<'_> {
     /// The lines of the table cell right of a label, which may be level with their top, middle or bottom.
     pub fn cell_beside(&self, label: &Found) -> Option<Vec<Vec<Mention>>> {
         let (text, at) = (self.text, label.mention.at);
-        if label.upper.is_some_and(|upper| self.drawn_after(upper) != Some(at)) {
+        if label.upper.is_some_and(|upper| !self.drawn_from(upper).take(2).any(|next| next == at)) {
             return None;
         }
-        let heading = Rect::around(label.upper.into_iter().chain([at]).map(|at| text.segment(at).rect))?;
+        let heading = label.rect(text);
         let is_free = |&at: &At| {
             text.segment(at).rect.left > heading.right && !self.is_label(at) && !self.has_own_label(label, at)
         };
-        let mut drawn = std::iter::successors(self.drawn_after(at), |&at| self.drawn_after(at)).take_while(is_free);
+        let mut drawn = self.drawn_from(at).take_while(is_free);
         let mut last = drawn.next()?;
         let (mut lines, mut cell) = (vec![vec![self.rest(last, 0, true)?]], text.segment(last).rect);
         for at in drawn {

@@ -161,3 +161,9 @@ fn a_column_that_was_printed_on_a_page_of_its_own_is_reported() {
     let document = extracted(class, drawn(&format!("{table}\x0c\n\nRemedy\nReplaced\nWelded")));
     assert!(messages(&document).contains("Remedy is printed apart"), "{document}");
 }
+
+#[test]
+fn a_label_that_wraps_onto_three_lines_is_found() {
+    let label = [(50.0, 200.0, "Name"), (50.0, 212.0, "of the"), (50.0, 224.0, "project"), (150.0, 212.0, "Quay Wall")];
+    assert_eq!(values(&form_with(&label), &["project_name"]), ["Quay Wall"]);
+}
