@@ -35,7 +35,8 @@ pub fn card(ui: &mut Ui, shell: &Shell, overview: &Overview) -> Option<String> {
     frames::topic(ui, "Sums", "The documents' totals. Rejected ones are left out.", |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut clicked = None;
-        let table = TableBuilder::new(ui).columns(Column::remainder().clip(true), HEADINGS.len()).vscroll(false);
+        let table =
+            TableBuilder::new(ui).columns(Column::remainder().clip(true), HEADINGS.len()).vscroll(false).striped(false);
         let table =
             table.sense(Sense::click()).header(CONTROL_HEIGHT, |row| _ = line(row, HEADINGS.map(str::to_owned), true));
         table.body(|mut body| {
