@@ -256,3 +256,18 @@ fn the_payment_method_is_cut_out_of_its_sentence() {
         format!("{}\nPayment method: Please settle this by bank transfer to the account below", invoice(HEAD, TOTALS));
     assert_values(&read(&text), &[("payment_method", "bank transfer")]);
 }
+
+#[test]
+fn a_column_headed_invoice_is_no_title() {
+    let record = read(
+        "Meadow Bakery Ltd
+Payment date: 2 May 2025
+
+We have paid the following into your account.
+
+NO.     INVOICE        DATE            AMOUNT
+1       000417         3 Apr 2025      360.00
+2       000431         9 Apr 2025      120.00",
+    );
+    assert_eq!(record.class, "other");
+}
