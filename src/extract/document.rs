@@ -1,8 +1,10 @@
 //! One document from its text to its proposal.
 
+use rust_decimal::Decimal;
+
 use super::fields::{Fields, Reader};
 use super::table::{self, Hints};
-use super::text::Text;
+use super::text::{Number, Text};
 use super::trust::SURE;
 use super::weights::Judge;
 use super::{class, embedded, issuer, own};
@@ -113,18 +115,33 @@ impl<'a> Document<'a> {
                 table.line_adjustments.iter().map(|(id, amount)| (*id, amount.to_string())).collect();
             (record.columns, record.line_items) = (table.columns, table.items);
         }
+        if is_trade && self.has_unread_items(&fields.record) {
+            let message = "The document shows amounts that are in no field and no line item".to_owned();
+            fields.record.findings.push(Finding::new(FindingCode::UncertainLines, &["line_items"], message));
+        }
         fields
+    }
+
+    /// Without a priced line there is no sum to check, so a missed table would pass unseen.
+    fn has_unread_items(&self, record: &Record) -> bool {
+        if record.line_items.iter().any(|item| item.amount("amount").or(item.amount("unit_price")).is_some()) {
+            return false;
+        }
+        let adjustments = record.adjustments.iter().filter_map(|adjustment| adjustment.amount.parse().ok());
+        let read: Vec<Decimal> = record.fields.values().filter_map(Field::amount).chain(adjustments).collect();
+        let printed = self.text.front_and_back().flat_map(|at| self.text.numbers(at)).filter(Number::is_money);
+        printed
+            .filter(|number| !number.value.is_zero() && read.iter().all(|amount| amount.abs() != number.value.abs()))
+            .count()
+            > 1
     }
 }
 
 /// Issuers print credits with and without a minus; Vouch keeps them negative.
 pub fn give_credit_signs(record: &mut Record) {
-    let set = |field: &mut Field, change: &dyn Fn(rust_decimal::Decimal) -> rust_decimal::Decimal| {
+    let set = |field: &mut Field, change: &dyn Fn(Decimal) -> Decimal| {
         let changed = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|amount: &rust_decimal::Decimal| !amount.is_zero())
-                .map(|amount| change(amount).to_string())
+            text.parse().ok().filter(|amount: &Decimal| !amount.is_zero()).map(|amount| change(amount).to_string())
         };
         field.value = field.value.as_deref().and_then(changed).or(field.value.take());
         for other in &mut field.runners_up {
@@ -138,7 +155,7 @@ pub fn give_credit_signs(record: &mut Record) {
 }
 
 pub fn give_lines_credit_signs(items: &mut [crate::model::LineItem]) {
-    let sum: rust_decimal::Decimal = items.iter().filter_map(|item| item.amount("amount")).sum();
+    let sum: Decimal = items.iter().filter_map(|item| item.amount("amount")).sum();
     for cell in items.iter_mut().filter(|_| sum.is_sign_positive()).filter_map(|item| item.cells.get_mut("amount")) {
         cell.value = cell.amount().map(|amount| if amount.is_zero() { amount } else { -amount }.to_string());
     }

@@ -19,8 +19,9 @@ pub fn take_quantity(text: &Text, page: usize, lines: &[TableLine], cells: &mut 
     let numbers: Vec<Number> = lines.iter().flat_map(|line| text.numbers_on(page, line.line)).collect();
     let description = cells.get("description").map_or("", |(description, _)| description);
     let alone = || leading(text, numbers.first()?, description).or_else(|| trailing(text, &numbers, description));
-    let found =
-        factors(text, &numbers, amount, description).or_else(|| alone().filter(|_| !cells.contains_key("quantity")));
+    let found = around_words(text, &numbers, amount, description)
+        .or_else(|| factors(text, &numbers, amount, description))
+        .or_else(|| alone().filter(|_| !cells.contains_key("quantity")));
     let Some((quantity, price, shorter)) = found else { return };
     let cell = |number: &Number| (number.value.to_string(), text.evidence(&number.mention));
     cells.insert("quantity", cell(quantity));
@@ -46,7 +47,7 @@ fn factors<'a>(text: &Text, numbers: &'a [Number], amount: Decimal, description:
     let at = quantity.mention.at;
     let end = if price.mention.at == at { price.mention.bytes.end } else { text.segment(at).text.len() };
     let figures = text.printed(&Mention { at, bytes: quantity.mention.bytes.start..end });
-    // "3 x Recording @ 110.00" has its words between the figures.
+    // "3 hours of recording @ 110.00" has its words between the figures.
     let holds_words = figures.chars().filter(|letter| letter.is_alphabetic()).count() > 8;
     Some((
         quantity,
@@ -55,15 +56,29 @@ fn factors<'a>(text: &Text, numbers: &'a [Number], amount: Decimal, description:
     ))
 }
 
+/// "3 x Recording, 48 kHz @ 110.00", where that gives the amount.
+fn around_words<'a>(text: &Text, numbers: &'a [Number], amount: Decimal, description: &str) -> Option<Found<'a>> {
+    let (quantity, others) = numbers.split_first()?;
+    let rest = description.strip_prefix(text.printed(&quantity.mention))?.trim_start().strip_prefix(TIMES)?;
+    let (name, priced) = rest.rsplit_once('@').filter(|(name, _)| name.starts_with(' '))?;
+    let is_price = |price: &&Number| {
+        priced.contains(text.printed(&price.mention)) && Sums::is_product(quantity.value, price.value, amount)
+    };
+    Some((quantity, Some(others.iter().find(is_price)?), name.to_owned()))
+}
+
 /// "2 x Coffee", and on a till roll "2 Coffee".
 fn leading<'a>(text: &Text, first: &'a Number, description: &str) -> Option<Found<'a>> {
     let name = description.strip_prefix(text.printed(&first.mention)).filter(|_| first.mention.bytes.start == 0)?;
     let marked = name.trim_start().strip_prefix(TIMES).filter(|name| name.starts_with(' '));
-    let is_count = first.value.scale() == 0
+    let is_small = first.value < Decimal::from(50);
+    // "100 x 60 board" is a size.
+    let marked = marked.filter(|name| is_small || name.trim_start().starts_with(char::is_alphabetic));
+    let is_count = is_small
+        && first.value.scale() == 0
         && after(text, first).starts_with(' ')
         && text.pages[first.mention.at.page].is_till_roll();
-    (first.value < Decimal::from(50) && (marked.is_some() || is_count))
-        .then(|| (first, None, marked.unwrap_or(name).to_owned()))
+    (marked.is_some() || is_count).then(|| (first, None, marked.unwrap_or(name).to_owned()))
 }
 
 /// "Coffee × 2", but not the size in "Board 40 x 60".

@@ -271,3 +271,9 @@ NO.     INVOICE        DATE            AMOUNT
     );
     assert_eq!(record.class, "other");
 }
+
+#[test]
+fn a_legal_form_keeps_its_brackets() {
+    let record = read(&invoice(HEAD, TOTALS).replace("Tools Ltd", "Tools UG (haftungsbeschränkt)"));
+    assert_values(&record, &[("vendor_name", "Harbour Tools UG (haftungsbeschränkt)")]);
+}

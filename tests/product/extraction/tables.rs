@@ -92,3 +92,26 @@ fn a_click_on_one_word_takes_the_whole_value() {
         [Some("2025-05-02".to_owned()), Some("May".to_owned()), None]
     );
 }
+
+#[test]
+fn a_quantity_and_a_price_may_stand_around_the_description() {
+    let record = read(&format!(
+        "!Harbour Tools Ltd\n!INVOICE\n{HEAD}\n
+200 x Hinges, 40 mm @ £1.20                         £240.00
+3 x Oil stone @ £20.00                               £60.00\n\n{TOTALS}"
+    ));
+    assert_eq!(
+        lines(&record, &["description", "quantity", "unit_price"]),
+        ["Hinges, 40 mm | 200 | 1.20", "Oil stone | 3 | 20.00"]
+    );
+}
+
+#[test]
+fn amounts_outside_every_field_and_line_are_a_doubt() {
+    let with = |body: &str| codes(&read(&format!("!Harbour Tools Ltd\n!INVOICE\n{HEAD}\n\n{body}\n\n{TOTALS}")));
+    let doubt = vouch::model::FindingCode::UncertainLines;
+    assert!(
+        with("We mended the vice for £210.00 in April and for £40.00 sharpened all that\nyou sent.").contains(&doubt)
+    );
+    assert!(!with("For the work that we did in April.").contains(&doubt));
+}

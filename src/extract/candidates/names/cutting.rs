@@ -25,6 +25,13 @@ pub fn parts(text: &Text, line: Mention) -> Vec<Mention> {
             '•' | '·' | '|' | '●' | '▪' | '∙' | '⋅' | ';' => true,
             '-' | '–' | '—' | '/' | '*' => spaced || in_tag,
             ',' => !legal_form_at(end),
+            '(' if meaning
+                .phrases
+                .iter()
+                .any(|it| it.concepts.has(LegalForm) && meaning.bytes_of(it).contains(&at)) =>
+            {
+                false
+            }
             '(' => printed[end..].split(')').next().is_some_and(|aside| {
                 aside.contains(|c: char| c.is_ascii_digit()) || aside.starts_with(char::is_lowercase)
             }),
@@ -98,7 +105,7 @@ pub fn names_in(text: &Text, part: Mention) -> Vec<(Mention, &'static str)> {
                 !word.starts_with(|letter: char| letter.is_lowercase() || letter.is_ascii_digit() || letter == '©')
             };
             let first = before.take_while(|word| is_name_word(&segment.text[word.bytes.clone()])).last();
-            let end = (bytes.end + usize::from(segment.text[bytes.end..].starts_with('.'))).min(part.bytes.end);
+            let end = (bytes.end + usize::from(segment.text[bytes.end..].starts_with(['.', ')']))).min(part.bytes.end);
             names.extend(first.map(|first| (cut(first.bytes.start.max(part.bytes.start)..end), "at_legal_form")));
         }
     }
