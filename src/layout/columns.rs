@@ -45,8 +45,14 @@ pub fn headings(layout: &Layout, lines: Range<usize>, split: impl Fn(usize) -> V
         let segment = &layout.segments[index];
         for bytes in split(index) {
             let (text, rect) = (&segment.text[bytes.clone()], segment.rect_of(&bytes));
-            let stacked =
-                |heading: &&mut Heading| heading.rect.overlap_x(rect) > 0.3 * rect.width().min(heading.rect.width());
+            // The headings of a two-line row are staggered, and overlap only by chance.
+            let stacked = |heading: &&mut Heading| {
+                let (upper, narrower) = (heading.rect, rect.width().min(heading.rect.width()));
+                let is_aligned = [upper.left - rect.left, upper.right - rect.right]
+                    .iter()
+                    .any(|offset| offset.abs() < 0.3 * rect.height());
+                upper.overlap_x(rect) > narrower * if is_aligned { 0.3 } else { 0.9 }
+            };
             match headings.iter_mut().find(stacked) {
                 Some(heading) => {
                     (heading.text, heading.rect) = (format!("{} {text}", heading.text), heading.rect.union(rect))
@@ -132,8 +138,11 @@ fn pieces(layout: &Layout, index: usize, headings: &[Heading]) -> Vec<Piece> {
         let flush = heading.is_some_and(|heading| {
             (headings[heading].rect.left - segment.words[at].rect.left).abs() < 0.15 * segment.size
         });
-        let text_begins =
-            current.is_some() && (flush || at == 1 && is_number(word(0)) && wants_numbers(heading) == Some(false));
+        // Words under a heading for numbers are no cell of their own.
+        let has_cell =
+            wants_numbers(current) != Some(true) || (0..at).any(|at| word(at).contains(|c: char| c.is_ascii_digit()));
+        let text_begins = current.is_some()
+            && (flush && has_cell || at == 1 && is_number(word(0)) && wants_numbers(heading) == Some(false));
         let in_words = wants_numbers(heading) == Some(false);
         let ends_line = !in_words
             && segment.right.is_none()

@@ -25,7 +25,10 @@ pub fn rows(layout: &Layout, lines: &[TableLine], anchors: &[usize], text_column
     let has_text = |index: usize| text_column.is_some_and(|column| lines[index].cells[column].iter().any(is_text));
     let text_comes_first = first > 0 && !has_text(first) && (0..first).any(has_text) && space(first) < 0.8;
 
-    let leading = (1..lines.len()).map(space).filter(|&space| space > -0.2).fold(0.7, f32::min).max(0.25);
+    // Figures set halfway between two lines of text say nothing of its spacing.
+    let in_text = |&index: &usize| text_column.is_none() || has_text(index) && has_text(index - 1);
+    let leading =
+        (1..lines.len()).filter(in_text).map(space).filter(|&space| space > -0.2).fold(0.7, f32::min).max(0.25);
     let start = (1..=first)
         .rev()
         .find(|&index| space(index) > leading + 0.2 && (index < first || !text_comes_first))

@@ -62,6 +62,9 @@ impl Sums {
     /// Whether quantity times price gives `amount`, sign aside, given that the printed price is rounded.
     pub fn is_product(quantity: Decimal, price: Decimal, amount: Decimal) -> bool {
         let Some(product) = quantity.checked_mul(price) else { return false };
+        if price.is_zero() {
+            return amount.is_zero();
+        }
         let price_rounding = Decimal::new(5, price.scale().clamp(2, 20) + 1) * quantity.abs();
         let whole_units =
             if amount.scale() == 0 && product.normalize().scale() > 0 { Decimal::new(5, 1) } else { Decimal::ZERO };

@@ -129,7 +129,8 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
     let number = |column: usize| [own].into_iter().chain(lines).find_map(|line| part.number(text, line, column));
     let words = |role: &str| {
         let columns = roles.0.iter().enumerate().filter(|(_, known)| **known == Some(role)).map(|(column, _)| column);
-        let lines = if role == "description" { lines } else { std::slice::from_ref(own) };
+        let first_filled = || lines.iter().find(|line| columns.clone().any(|column| !line.cells[column].is_empty()));
+        let lines = if role == "description" { lines } else { std::slice::from_ref(first_filled()?) };
         let pieces: Vec<_> =
             columns.flat_map(|column| lines.iter().flat_map(move |line| &line.cells[column])).collect();
         let cell = text.pages[page].layout.snippet_of(pieces.iter().copied())?;

@@ -58,7 +58,9 @@ impl Kind {
                 number.has_currency || number.value.scale() > 0 || text.segment(number.mention.at).words.len() == 1;
             text.rect(&number.mention).right > frame.figures_from && (frame.figures_from > 0.0 || stands_out)
         };
-        if has_product(&numbers) && !has_label(Concepts::of(&[Total, Sum, Subtotal, Page])) {
+        if (has_product(&numbers) || is_free_item(text, &numbers))
+            && !has_label(Concepts::of(&[Total, Sum, Subtotal, Page]))
+        {
             Self::Product
         } else if text.line(page, line).any(carries) {
             Self::CarriedForward
@@ -90,6 +92,19 @@ impl Kind {
             Some(true) if label.is(TOTALS) => Self::Summary,
             _ => Self::Figures,
         }
+    }
+}
+
+/// A count, a price of nothing and an amount of nothing.
+fn is_free_item(text: &Text, numbers: &[Number]) -> bool {
+    let is_count = |number: &Number| {
+        number.value > Decimal::ZERO && !number.is_money() && !text.segment(number.mention.at).text.contains('%')
+    };
+    match numbers {
+        [.., first, second, amount] if amount.value.is_zero() && amount.is_money() => {
+            is_count(first) && second.value.is_zero() || first.value.is_zero() && is_count(second)
+        }
+        _ => false,
     }
 }
 

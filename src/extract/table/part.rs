@@ -22,8 +22,13 @@ impl<'a> Part<'a> {
         }
         let (layout, headings) = (&text.pages[stretch.page].layout, &stretch.header.headings);
         let lines: Vec<usize> = stretch.lines.iter().map(|&(line, _)| line).collect();
-        let (columns, lines) =
-            layout::split_into_columns(layout, headings, &lines, |index| stretch.lines[index].1.is_row());
+        // Totals under a label that no vocabulary holds look like rows, but keep to no columns.
+        let count = |kind: Kind| stretch.lines.iter().filter(|line| line.1 == kind).count();
+        let last_product = stretch.lines.iter().rposition(|line| line.1 == Kind::Product);
+        let last = last_product.filter(|_| count(Kind::Product) > count(Kind::Figures)).unwrap_or(lines.len());
+        let (columns, lines) = layout::split_into_columns(layout, headings, &lines, |index| {
+            index <= last && stretch.lines[index].1.is_row()
+        });
         Self { stretch, columns, lines }
     }
 

@@ -137,6 +137,11 @@ impl Stretch {
             if self.has_products() { kind(text, page, line) == Kind::Product } else { opens_section(line) }
         };
         let row = (end + 1..before_header.min(end + 5)).find(is_row);
+        // Its words may begin above its figures.
+        let top = |row: usize| (end + 1..row).rev().take_while(|&line| kind(text, page, line) == Kind::Words).last();
+        let row = row.map(|row| {
+            top(row).filter(|_| text.line(page, row).all(|at| text.meaning(at).has_digits())).unwrap_or(row)
+        });
         row.map(|line| Start { header: self.header.clone(), page, line }).or(repeated.map(Start::under))
     }
 

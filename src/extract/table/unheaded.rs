@@ -58,6 +58,8 @@ fn header_over(text: &Text, hints: &Hints, page: usize, first: usize) -> Option<
             && text.line(page, line).count() > 1
             && next.top - rect.bottom < 2.5 * rect.height()
     };
-    let line = (first.saturating_sub(2)..first).rfind(is_header)?;
+    // The first item's words may take some lines before its figures come.
+    let wrapped = (0..first).rev().take(2).take_while(|&line| text.line(page, line).count() == 1).count();
+    let line = (first.saturating_sub(2 + wrapped)..first).rfind(is_header)?;
     Some(Header::from_line(text, hints, page, line)).filter(|header| header.known() > 0)
 }

@@ -115,3 +115,36 @@ fn amounts_outside_every_field_and_line_are_a_doubt() {
     );
     assert!(!with("For the work that we did in April.").contains(&doubt));
 }
+
+fn items_of(table: &str, columns: &[&str]) -> Vec<String> {
+    lines(&read(&format!("!Harbour Tools Ltd\n!INVOICE\n{HEAD}\n\n{table}\n\n{TOTALS}")), columns)
+}
+
+#[test]
+fn a_free_item_is_a_row_whatever_it_is_called() {
+    let table = "Description                   Price     Qty      Amount
+Bench vice                   150.00       2      300.00
+Gift card                      0.00       1        0.00";
+    assert_eq!(items_of(table, &["description", "amount"]), ["Bench vice | 300.00", "Gift card | 0.00"]);
+}
+
+#[test]
+fn a_row_of_two_lines_has_a_header_of_two_lines() {
+    let table = "Pos   Article no     Description
+      Tariff no             Quantity     Price      Amount
+10    400-118        Bench vice, swivel
+      82057000                    2     120.00      240.00
+20    210-904        Oil stone, fine
+      68043000                    3      20.00       60.00";
+    assert_eq!(
+        items_of(table, &["product_code", "description", "quantity"]),
+        ["400-118 | Bench vice, swivel | 2", "210-904 | Oil stone, fine | 3"]
+    );
+}
+
+#[test]
+fn a_price_of_nothing_gives_no_amount() {
+    let table = "Description        Qty     Unit price      Amount\nWashers            500           0.00        2.00";
+    let record = read(&format!("!Harbour Tools Ltd\n!INVOICE\n{HEAD}\n\n{table}\n\n{:34}Total £2.00", ""));
+    assert!(codes(&record).contains(&vouch::model::FindingCode::LineMismatch));
+}

@@ -145,7 +145,12 @@ pub fn is_name_like(text: &Text, mention: &Mention) -> bool {
             word.len() > 3 && word.starts_with(char::is_lowercase) && Vocabulary::get().is_form_word(&parse::key(word))
         })
         .count();
+    let is_numbered_title = digits > 0
+        && meaning.phrases_in(&mention.bytes).next().is_some_and(|phrase| {
+            phrase.concepts.meets(Concepts::TITLES) && meaning.bytes_of(phrase).start == mention.bytes.start
+        });
     letters >= 2
+        && !is_numbered_title
         && lower_words < 2
         && digits <= 4
         && digits < letters
