@@ -177,9 +177,11 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
     let others: Vec<Decimal> =
         spans.filter_map(|span| span.number()).map(|number| number.value(text.conventions).abs()).take(12).collect();
     let adjustment =
-        quantity.zip(product).zip(amount).filter(|_| !multiplies).and_then(|((quantity, product), amount)| {
-            explains(quantity.abs(), product.abs(), amount.abs(), &others).then_some(amount.abs() - product.abs())
-        });
+        quantity.zip(product).zip(amount).filter(|((_, product), _)| !multiplies && !product.is_zero()).and_then(
+            |((quantity, product), amount)| {
+                explains(quantity.abs(), product.abs(), amount.abs(), &others).then_some(amount.abs() - product.abs())
+            },
+        );
     let pieces = lines.iter().flat_map(|line| line.cells.iter().flatten());
     Row {
         cells,
