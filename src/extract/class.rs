@@ -113,7 +113,7 @@ pub fn main_title(text: &Text, page: usize) -> Option<(Concepts, f32)> {
 fn features(text: &Text) -> Features {
     let mut features = Features::default();
     features.add(&["always"]);
-    let front = || text.all().take_while(|at| at.page < PAGES);
+    let front = || text.front_and_back().filter(|at| at.page < PAGES || at.page + 1 == text.pages.len());
     let not_payable =
         Concepts::TITLES.without(Concepts::of(&[InvoiceTitle, CreditNoteTitle, PurchaseOrderTitle, ReceiptTitle]));
     let main = (0..text.pages.len().min(PAGES)).find_map(|page| main_title(text, page));

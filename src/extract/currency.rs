@@ -108,8 +108,13 @@ fn sightings(text: &Text, total: Option<&Candidate>) -> Vec<Sighting> {
     let mut sightings: Vec<Sighting> = Vec::new();
     for at in text.front_and_back() {
         let (segment, meaning) = (text.segment(at), text.meaning(at));
-        let on_amounts =
-            meaning.spans.iter().filter_map(|span| Some((span.bytes.clone(), span.number()?.currency?, 1.0)));
+        // Letters before a whole number may be a room or a reference: "RM 1412".
+        let on_amounts = meaning.spans.iter().filter_map(|span| {
+            let number = span.number()?;
+            let is_code = number.value(text.conventions).scale() == 0
+                && segment.text[span.bytes.clone()].starts_with(char::is_alphabetic);
+            Some((span.bytes.clone(), number.currency?, if is_code { 0.15 } else { 1.0 }))
+        });
         // On its own, a sign must be unmistakable: a symbol or a code in capitals, or beside a label for money.
         let in_label = meaning.concepts.meets(Concepts::AMOUNT_LABELS | Concepts::COLUMNS | Currency.into());
         let pieces = segment.text.split_inclusive([' ', '(', ')', '[', ']', '/', ':', ',']).scan(0, |start, piece| {
@@ -131,7 +136,7 @@ fn sightings(text: &Text, total: Option<&Candidate>) -> Vec<Sighting> {
         );
         for (bytes, sign, weight) in on_amounts.chain(alone) {
             let mention = Mention { at, bytes };
-            let labelled = weight < 1.0
+            let labelled = meaning.spans_in(&mention.bytes).next().is_none()
                 && [Label::left_of(text, &mention), Label::above(text, &mention)]
                     .iter()
                     .flatten()

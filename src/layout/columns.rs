@@ -141,8 +141,9 @@ fn pieces(layout: &Layout, index: usize, headings: &[Heading]) -> Vec<Piece> {
         // Words under a heading for numbers are no cell of their own.
         let has_cell =
             wants_numbers(current) != Some(true) || (0..at).any(|at| word(at).contains(|c: char| c.is_ascii_digit()));
-        let text_begins = current.is_some()
-            && (flush && has_cell || at == 1 && is_number(word(0)) && wants_numbers(heading) == Some(false));
+        let after_number = at == 1 && is_number(word(0));
+        let text_begins = flush && (after_number || current.is_some() && has_cell)
+            || after_number && current.is_some() && wants_numbers(heading) == Some(false);
         let in_words = wants_numbers(heading) == Some(false);
         let ends_line = !in_words
             && segment.right.is_none()
@@ -247,7 +248,8 @@ fn name_stacks(stacks: &[Stack], headings: &[Heading]) -> Vec<TableColumn> {
                     next[state] = Some((so_far + cost, names.iter().copied().chain([name]).collect()));
                 }
             };
-            offer(used, None, NO_HEADING);
+            let is_sidebar = headings.first().is_some_and(|first| stack.rect.right + 3.0 * size < first.rect.left);
+            offer(used, None, if is_sidebar { NO_HEADING / 2.0 } else { NO_HEADING });
             (used..headings.len())
                 .for_each(|heading| offer(heading + 1, Some(heading), cost(stack, &headings[heading])));
             if let (Some(heading), Some(&Some(_))) = (used.checked_sub(1), names.last()) {
@@ -270,8 +272,15 @@ fn name_stacks(stacks: &[Stack], headings: &[Heading]) -> Vec<TableColumn> {
 
     let mut columns: Vec<TableColumn> = Vec::new();
     for (stack, heading) in stacks.iter().zip(&names) {
+        // "Description / Quantity" stands over two columns.
+        let is_one = |last: &TableColumn, heading: usize| {
+            last.heading == Some(heading)
+                && (headings[heading].holds_numbers.is_some() || last.holds_words != stack.is_numeric())
+        };
         match columns.last_mut() {
-            Some(last) if heading.is_some() && last.heading == *heading => last.rect = last.rect.union(stack.rect),
+            Some(last) if heading.is_some_and(|heading| is_one(last, heading)) => {
+                last.rect = last.rect.union(stack.rect)
+            }
             _ => columns.push(TableColumn { heading: *heading, rect: stack.rect, holds_words: !stack.is_numeric() }),
         }
     }

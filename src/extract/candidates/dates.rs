@@ -27,6 +27,9 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
             features.flag("dashed", dashed);
             features.flag("with_time", [after, beside].iter().any(|text| starts_with_time(text)));
             features.flag("after_place", before.trim_end().ends_with(',') && before.split(' ').count() <= 4);
+            // A browser prints the day and time of printing in the top margin.
+            let in_margin = segment.rect.bottom < 0.05 * text.pages[at.page].page.height && !segment.scanned;
+            features.flag("print_stamp", in_margin && before.is_empty());
             features.flag("in_table", table.is_some_and(|table| table.holds(at)));
             features.flag("by_title", meaning.concepts.meets(Concepts::TITLES));
             features.step("order", candidates.len() as f32, &[1.0, 2.0, 4.0]);

@@ -32,7 +32,11 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
                 .spans_in(&mention.bytes)
                 .any(|span| span.date().is_some() && span.bytes != mention.bytes);
             let kind = if extent == "whole_rest" && kind == "date" { "mixed" } else { kind };
-            if matches!(kind, "money" | "address") || cuts_a_date && kind == "date" {
+            // A form numbers its boxes: "3. Date of invoice".
+            let numbers_a_box = mention.bytes.start == 0
+                && mention.bytes.len() <= 2
+                && text.segment(at).text[mention.bytes.end..].starts_with(". ");
+            if matches!(kind, "money" | "address") || numbers_a_box || cuts_a_date && kind == "date" {
                 continue;
             }
             let mut candidate = Candidate::printed(text, mention);
@@ -50,6 +54,10 @@ pub fn find(text: &Text, table: Option<&ItemTable>) -> Vec<Candidate> {
             let is_title = |upper: At| class::title(text, upper).is_some_and(|(_, prominence)| prominence > 0.8);
             candidate.features.flag("under_title", text.walk(at, |segment| segment.above).take(2).any(is_title));
             candidate.features.flag("in_table", in_table);
+            let (segment, bytes) = (&text.segment(at).text, &candidate.mention.bytes);
+            candidate
+                .features
+                .flag("bracketed", segment[..bytes.start].ends_with('(') && segment[bytes.end..].starts_with(')'));
             candidate.features.flag("in_address", super::addresses::is_address_line(text, at));
             candidates.push(candidate);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::extract::text::{At, Text};
-use crate::layout::{self, Heading};
+use crate::layout::{self, Heading, Segment};
 use crate::model::{Column, Rect};
 use crate::parse::Concept::*;
 use crate::parse::{self, Concepts, Folded, Span, SpanKind, Vocabulary};
@@ -133,7 +133,19 @@ impl Header {
             .last()
             .unwrap_or(line)
             + 1;
-        let mut headings = layout::headings(layout, start..end, |segment| split(text, hints, At { page, segment }));
+        // A label in a sidebar may stand about as high as the header, but not on its line.
+        let is_beside = |at: At| {
+            let (own, meaning) = (text.segment(at), text.meaning(at));
+            let is_level = |other: &Segment| (other.rect.bottom - own.rect.bottom).abs() < 0.2 * own.size;
+            let header = (start..end).flat_map(|line| layout.segments_of(line));
+            meaning.concepts.meets(Concepts::NUMBER_LABELS | Concepts::DATE_LABELS | Concepts::PARTY_LABELS)
+                && meaning_of(&own.text).without(Concepts::of(&[PositionColumn, DateColumn])).is_empty()
+                && header.clone().all(|other| other.rect.left >= own.rect.left)
+                && header.clone().filter(|other| other.rect.left > own.rect.right).count() > 1
+                && header.filter(|other| is_level(other)).count() == 1
+        };
+        let parts = |at: At| if is_beside(at) { Vec::new() } else { split(text, hints, at) };
+        let mut headings = layout::headings(layout, start..end, |segment| parts(At { page, segment }));
         let concepts: Vec<Concepts> = headings
             .iter()
             .map(|heading| hints.concepts(&heading.text, heading.rect).unwrap_or_else(|| meaning_of(&heading.text)))

@@ -70,7 +70,8 @@ fn around_words<'a>(text: &Text, numbers: &'a [Number], amount: Decimal, descrip
 /// "2 x Coffee", and on a till roll "2 Coffee".
 fn leading<'a>(text: &Text, first: &'a Number, description: &str) -> Option<Found<'a>> {
     let name = description.strip_prefix(text.printed(&first.mention)).filter(|_| first.mention.bytes.start == 0)?;
-    let marked = name.trim_start().strip_prefix(TIMES).filter(|name| name.starts_with(' '));
+    let marked =
+        name.trim_start().strip_prefix(TIMES).or(name.strip_prefix(" of:")).filter(|name| name.starts_with(' '));
     let is_small = first.value < Decimal::from(50);
     // "100 x 60 board" is a size.
     let marked = marked.filter(|name| is_small || name.trim_start().starts_with(char::is_alphabetic));

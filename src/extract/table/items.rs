@@ -36,6 +36,11 @@ pub struct Row {
 }
 
 impl Row {
+    /// A spreadsheet's formulas print zeros in the rows that were left blank.
+    fn is_unused(&self) -> bool {
+        self.cells.values().all(|(value, _)| value.parse::<Decimal>().is_ok_and(|figure| figure.is_zero()))
+    }
+
     pub fn item(&self, text: &Text, id: u32, confidence: f32) -> LineItem {
         let read =
             self.segments.iter().map(|&at| text.segment(at).confidence_of(&text.whole(at).bytes)).fold(1.0, f32::min);
@@ -54,8 +59,8 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
     let roles = Roles::of(text, part, hints, figures);
     let anchors = anchors(text, part, &roles);
     let spans = layout::rows(&page.layout, &part.lines, &anchors, roles.column("description"));
-    let mut rows: Vec<Row> =
-        anchors.iter().zip(spans).map(|(&anchor, lines)| row(text, part, &roles, anchor, lines)).collect();
+    let rows = anchors.into_iter().zip(spans).map(|(anchor, lines)| (anchor, row(text, part, &roles, anchor, lines)));
+    let (anchors, mut rows): (Vec<usize>, Vec<Row>) = rows.filter(|(_, row)| !row.is_unused()).unzip();
 
     let indent = |row: &Row| row.cells.get("description").map(|(_, evidence)| evidence.place.rect.left);
     let first_indent = rows.first().and_then(indent);
@@ -64,7 +69,7 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
         ["description", "quantity", "unit_price"].into_iter().filter(|role| most_have(role)).collect();
     let size = |anchor: usize| page.layout.segments_of(part.lines[anchor].line)[0].size;
     let first_multiplies = rows.first().is_some_and(|row| row.multiplies);
-    let (mut so_far, mut summed) = (Decimal::ZERO, false);
+    let (mut so_far, mut with_summaries, mut summed) = (Decimal::ZERO, Decimal::ZERO, false);
     for (row, &anchor) in rows.iter_mut().zip(&anchors) {
         row.is_detail = indent(row).zip(first_indent).is_some_and(|(own, first)| own > first + 0.4 * size(anchor))
             || size(anchor) < 0.92 * size(anchors[0]);
@@ -75,9 +80,10 @@ pub fn read(text: &Text, part: &Part, hints: &Hints, figures: &Figures) -> (Vec<
             && !worth.is_zero()
             && worth == so_far
             && (row.is_doubtful || row.is_detail || first_multiplies || anchor > anchors[0] + 1);
-        summed |= !row.multiplies && !worth.is_zero() && worth == so_far;
+        summed |= !row.multiplies && !worth.is_zero() && [so_far, with_summaries].contains(&worth);
         row.follows_sum = summed;
         row.is_summary |= row.is_doubtful && (worth.is_zero() && row.is_detail || row.cells.len() == 1);
+        with_summaries += worth;
         so_far += if row.is_summary { Decimal::ZERO } else { worth };
     }
     if let Some(total) = rows.iter().position(|row| row.is_summary && row.follows_sum) {
@@ -182,7 +188,10 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
                 explains(quantity.abs(), product.abs(), amount.abs(), &others).then_some(amount.abs() - product.abs())
             },
         );
-    let pieces = lines.iter().flat_map(|line| line.cells.iter().flatten());
+    // What stands left of every heading and has no role is a sidebar.
+    let is_used = |&column: &usize| roles.0[column].is_some() || part.columns[column].heading.is_some();
+    let first = (0..part.columns.len()).find(is_used).filter(|_| !part.stretch.header.headings.is_empty());
+    let pieces = lines.iter().flat_map(|line| line.cells[first.unwrap_or(0)..].iter().flatten());
     Row {
         cells,
         segments: pieces.map(|piece| At { page, segment: piece.segment }).collect(),

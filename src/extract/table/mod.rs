@@ -51,7 +51,8 @@ impl ItemTable {
     /// Whether a segment stands between the header and the last row, as headings and section titles do.
     pub fn surrounds(&self, text: &Text, at: At) -> bool {
         let (first, rect) = (self.columns[0].place, text.segment(at).rect);
-        let header = Rect::around(self.columns.iter().map(|column| column.place.rect)).unwrap_or_default();
+        let used = self.columns.iter().skip_while(|column| column.heading.is_empty() && column.role.is_none());
+        let header = Rect::around(used.map(|column| column.place.rect)).unwrap_or_default();
         let has_header = self.columns.iter().any(|column| !column.heading.is_empty());
         let area = Rect { bottom: text.segment(self.last).rect.bottom, ..header };
         self.holds(at)

@@ -58,6 +58,16 @@ fn is_one_line_address(text: &Text, at: At) -> bool {
         && parts[1..].iter().any(|part| LineKind::of(text, part) == LineKind::Address)
 }
 
+fn sort_of_name(text: &Text, at: At) -> &'static str {
+    let concepts = text.meaning(at).concepts;
+    match text.segment(at).words.len() {
+        _ if concepts.has_any(&[LegalForm, Trade]) => "firm",
+        2 => "two_words",
+        _ if concepts.has_any(&[GivenName, Honorific]) => "two_words",
+        _ => "other",
+    }
+}
+
 pub fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Mention, first_address: Option<At>) {
     let at = candidate.mention.at;
     let (segment, page) = (text.segment(at), &text.pages[at.page]);
@@ -80,6 +90,15 @@ pub fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Ment
     let same_block = above.first().filter(|&&upper| text.share_a_block(at, upper));
     features.add(&["previous", name_of(same_block.map(|&upper| kind(upper)).as_ref())]);
     features.flag("after_person", same_block.is_some_and(|&upper| text.meaning(upper).concepts.has(GivenName)));
+    // A company and its contact stand in either order.
+    let lower = text.walk(last.at, |segment| segment.below).next().filter(|&lower| text.share_a_block(at, lower));
+    for (side, other) in [("over", lower), ("beneath", same_block.copied())] {
+        if let Some(other) = other.filter(|&other| {
+            kind(other) == LineKind::Words && !text.meaning(other).concepts.meets(Concepts::PARTY_LABELS)
+        }) {
+            features.add(&[side, sort_of_name(text, at), sort_of_name(text, other)]);
+        }
+    }
     features.flag(
         "after_legal_form",
         same_block.is_some_and(|&upper| last_phrase(text, &text.whole(upper)).has(LegalForm)),
