@@ -12,6 +12,8 @@ use vouch::{parse, read};
 
 /// There are many generated documents, and real ones are what counts.
 const GENERATED_WEIGHT: f32 = 0.12;
+/// A document that credits no source was written to fit on.
+const WRITTEN_WEIGHT: f32 = 0.6;
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -37,6 +39,7 @@ struct Truth {
     fields: BTreeMap<String, Accepted>,
     #[serde(default)]
     labels: String,
+    source: Option<String>,
 }
 
 pub struct Labelled {
@@ -108,7 +111,11 @@ pub fn load(sets: &[PathBuf], cache: Option<&Path>) -> anyhow::Result<Vec<Labell
             let pages =
                 reading(&folder.join(&truth.file), cached.as_deref()).with_context(|| truth.file.clone())?.pages;
             let mut document = Labelled { set: set.clone(), pages, weight: 1.0 / (size as f32).sqrt(), truth };
-            document.weight *= if document.is_generated() { GENERATED_WEIGHT } else { 1.0 };
+            document.weight *= match document.truth.source {
+                _ if document.is_generated() => GENERATED_WEIGHT,
+                None => WRITTEN_WEIGHT,
+                Some(_) => 1.0,
+            };
             documents.push(document);
         }
     }

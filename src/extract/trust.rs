@@ -11,7 +11,7 @@ use crate::model::{Alternative, Class, Field, Origin};
 /// Below this confidence a field is marked for review.
 pub const SURE: f32 = 0.9;
 /// No sum or check digit catches a misread name, so one from a scan must be surer.
-const SURE_OF_SCANNED_NAME: f32 = 0.95;
+const SURE_OF_SCANNED_NAME: f32 = 0.98;
 /// The same for what no payment rests on: descriptive fields, and the absence of side facts such as a tip.
 const SURE_ENOUGH: f32 = 0.5;
 
@@ -108,8 +108,13 @@ impl Verdict<'_> {
         }
         let question = format!("trust {}", self.name);
         let value = best.candidate.map(|candidate| candidate.value.as_str());
-        let score =
-            judge.score(&question, value, None, &[(&["trust"], &shared), (&["trust", trust_head(target.pool)], &own)]);
+        // However well a scanned name is ranked, a letter of it may be misread.
+        let heads: &[&str] = if scanned && target.pool == Pool::Names {
+            &["trust_scanned_name"]
+        } else {
+            &["trust", trust_head(target.pool)]
+        };
+        let score = judge.score(&question, value, None, &[(&["trust"], &shared), (heads, &own)]);
         1.0 / (1.0 + (-score).exp())
     }
 

@@ -277,3 +277,10 @@ fn a_legal_form_keeps_its_brackets() {
     let record = read(&invoice(HEAD, TOTALS).replace("Tools Ltd", "Tools UG (haftungsbeschränkt)"));
     assert_values(&record, &[("vendor_name", "Harbour Tools UG (haftungsbeschränkt)")]);
 }
+
+#[test]
+fn a_room_number_is_no_amount_in_ringgit() {
+    let text = invoice(HEAD, &TOTALS.replace('£', " ")).replace("    Amount", "Amount (£)");
+    let record = read(&text.replace("Bench vice    ", "Lodging RM 141").replace("Oil stone     ", "Parking RM 141"));
+    assert_values(&record, &[("currency", "GBP")]);
+}

@@ -148,3 +148,21 @@ fn a_price_of_nothing_gives_no_amount() {
     let record = read(&format!("!Harbour Tools Ltd\n!INVOICE\n{HEAD}\n\n{table}\n\n{:34}Total £2.00", ""));
     assert!(codes(&record).contains(&vouch::model::FindingCode::LineMismatch));
 }
+
+#[test]
+fn the_zeros_of_a_sheets_blank_rows_are_no_items() {
+    let header = "Description                   Qty     Price      Amount";
+    let (item, blank) = ("Bench vice                      2    150.00      300.00", format!("{:51}0.00\n", ""));
+    let table = format!("{header}\n{item}\n{}", blank.repeat(4));
+    assert_eq!(items_of(&table, &["description", "amount"]), ["Bench vice | 300.00"]);
+}
+
+#[test]
+fn one_heading_may_name_both_the_description_and_the_quantity() {
+    let table = "Description / Quantity                  Price      Amount
+Bench vice
+                              2 pcs    120.00      240.00
+Oil stone
+                              3 pcs     20.00       60.00";
+    assert_eq!(items_of(table, &["description", "quantity"]), ["Bench vice | 2", "Oil stone | 3"]);
+}
