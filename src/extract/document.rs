@@ -4,7 +4,7 @@ use rust_decimal::Decimal;
 
 use super::fields::{Fields, Reader};
 use super::table::{self, Hints};
-use super::text::{Number, Text};
+use super::text::Text;
 use super::trust::SURE;
 use super::weights::Judge;
 use super::{class, embedded, issuer, own};
@@ -115,25 +115,10 @@ impl<'a> Document<'a> {
                 table.line_adjustments.iter().map(|(id, amount)| (*id, amount.to_string())).collect();
             (record.columns, record.line_items) = (table.columns, table.items);
         }
-        if is_trade && self.has_unread_items(&fields.record) {
-            let message = "The document shows amounts that are in no field and no line item".to_owned();
-            fields.record.findings.push(Finding::new(FindingCode::UncertainLines, &["line_items"], message));
+        if is_trade {
+            fields.record.findings.extend(table::doubt(&self.text, &fields.record));
         }
         fields
-    }
-
-    /// Without a priced line there is no sum to check, so a missed table would pass unseen.
-    fn has_unread_items(&self, record: &Record) -> bool {
-        if record.line_items.iter().any(|item| item.amount("amount").or(item.amount("unit_price")).is_some()) {
-            return false;
-        }
-        let adjustments = record.adjustments.iter().filter_map(|adjustment| adjustment.amount.parse().ok());
-        let read: Vec<Decimal> = record.fields.values().filter_map(Field::amount).chain(adjustments).collect();
-        let printed = self.text.front_and_back().flat_map(|at| self.text.numbers(at)).filter(Number::is_money);
-        printed
-            .filter(|number| !number.value.is_zero() && read.iter().all(|amount| amount.abs() != number.value.abs()))
-            .count()
-            > 1
     }
 }
 

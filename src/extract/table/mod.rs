@@ -1,6 +1,7 @@
 //! The table of line items: where it is, what its columns are, and whether it adds up.
 
 mod arithmetic;
+mod doubts;
 mod figures;
 mod finding;
 mod header;
@@ -13,6 +14,7 @@ mod roles;
 mod stretch;
 mod unheaded;
 
+pub use doubts::doubt;
 pub use finding::find;
 pub use header::Hints;
 pub use keyed::roles_shown_by;

@@ -166,3 +166,13 @@ Oil stone
                               3 pcs     20.00       60.00";
     assert_eq!(items_of(table, &["description", "quantity"]), ["Bench vice | 2", "Oil stone | 3"]);
 }
+
+#[test]
+fn a_line_without_its_name_or_its_quantity_is_a_doubt() {
+    let doubts = |row: &str| {
+        let record = read(&invoice(HEAD, TOTALS).replace("Oil stone                            3", row));
+        record.findings.into_iter().map(|finding| finding.message).collect::<Vec<_>>()
+    };
+    assert_eq!(doubts(&format!("{:>38}", 3)), ["Line 2 has no description"]);
+    assert_eq!(doubts(&format!("{:38}", "Oil stone")), ["Line 2 has a price and another amount, but no quantity"]);
+}
