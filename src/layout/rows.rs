@@ -43,6 +43,21 @@ pub fn rows(layout: &Layout, lines: &[TableLine], anchors: &[usize], text_column
     if numbered.len() == anchors.len() && (0..anchors.len()).all(leads) {
         return numbered.iter().zip(numbered.iter().skip(1).chain([&end])).map(|(&top, &next)| top..next).collect();
     }
+    let are_described = |rows: &Vec<Range<usize>>| rows.iter().all(|row| row.clone().any(has_text));
+    if let Some(rows) =
+        [start, 0].into_iter().find_map(|start| centred(lines, anchors, start..end).filter(are_described))
+    {
+        return rows;
+    }
+    // Figures at the foot of each row: every one has words above it, and none follow the last.
+    let closes_row =
+        |pair: &[usize]| pair[1] > pair[0] + 1 && (!has_text(pair[0]) || space(pair[0] + 1) > space(pair[0]) - 0.1);
+    let all_close =
+        (0..first).any(has_text) && anchors.windows(2).all(closes_row) && (anchors.len() > 1 || !has_text(first));
+    if all_close && end == last + 1 {
+        let tops = [0].into_iter().chain(anchors.iter().map(|anchor| anchor + 1));
+        return tops.zip(anchors).map(|(top, anchor)| top..anchor + 1).collect();
+    }
     let cut = |pair: &[usize]| {
         let cuts = pair[0] + 1..=pair[1];
         let usual = if text_comes_first && !has_text(pair[1]) { (pair[1] - 1).max(pair[0] + 1) } else { pair[1] };
@@ -51,4 +66,18 @@ pub fn rows(layout: &Layout, lines: &[TableLine], anchors: &[usize], text_column
     };
     let bounds: Vec<usize> = [start].into_iter().chain(anchors.windows(2).map(cut)).chain([end]).collect();
     bounds.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
+
+/// The rows that fill `all`, if the figures of each stand exactly halfway down it and some are not on its first line.
+fn centred(lines: &[TableLine], anchors: &[usize], all: Range<usize>) -> Option<Vec<Range<usize>>> {
+    let mut rows: Vec<Range<usize>> = Vec::new();
+    for (row, &anchor) in anchors.iter().enumerate() {
+        let (top, figures) = (rows.last().map_or(all.start, |row| row.end), lines[anchor].rect);
+        let foot = 2.0 * figures.centre_y() - lines[top].rect.centre_y();
+        let mut before_next = anchor..anchors.get(row + 1).copied().unwrap_or(all.end);
+        rows.push(
+            top..before_next.find(|&line| (lines[line].rect.centre_y() - foot).abs() < 0.2 * figures.height())? + 1,
+        );
+    }
+    (rows.last()?.end == all.end && rows.iter().any(|row| row.len() > 1)).then_some(rows)
 }

@@ -130,6 +130,7 @@ impl Table<'_> {
         let share = holding.count() as f32 / amounts.values.len().clamp(1, SAMPLE) as f32;
         let is_another_price =
             share == 0.0 && !amounts.adds_up && !self.part.concepts(amount).has_any(&[AmountColumn, GrossAmountColumn]);
-        usual_order + 3.0 * share - 2.0 * f32::from(is_another_price)
+        // One row may multiply by chance.
+        usual_order + if amounts.values.len() > 1 { 4.0 } else { 3.0 } * share - 2.0 * f32::from(is_another_price)
     }
 }

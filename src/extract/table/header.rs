@@ -144,7 +144,19 @@ impl Header {
                 && header.clone().filter(|other| other.rect.left > own.rect.right).count() > 1
                 && header.filter(|other| is_level(other)).count() == 1
         };
-        let parts = |at: At| if is_beside(at) { Vec::new() } else { split(text, hints, at) };
+        // "Net Unit" over "Price" is one heading, though each word could be one.
+        let is_wrapped = |at: At| {
+            let own = text.segment(at);
+            let is_short = |other: &Segment| other.words.len() == 1 && other.rect.overlap_x(own.rect) > 0.0;
+            let others = (start..end).filter(|&line| line != own.line).flat_map(|line| layout.segments_of(line));
+            matches!(&own.words[..], [first, second] if second.rect.left - first.rect.right < 0.4 * own.size)
+                && others.filter(|other| is_short(other)).count() == 1
+        };
+        let parts = |at: At| match at {
+            _ if is_beside(at) => Vec::new(),
+            _ if is_wrapped(at) => vec![text.whole(at).bytes],
+            _ => split(text, hints, at),
+        };
         let mut headings = layout::headings(layout, start..end, |segment| parts(At { page, segment }));
         let concepts: Vec<Concepts> = headings
             .iter()
@@ -244,6 +256,8 @@ fn split(text: &Text, hints: &Hints, at: At) -> Vec<Range<usize>> {
         let qualifies = !between.contains('%')
             && before.concepts.has_any(&[TaxRateColumn, TaxAmountColumn, DiscountColumn, DescriptionColumn])
             && gap < 0.4 * segment.size;
+        let qualifies = qualifies
+            || before.concepts.has(OtherColumn) && after.concepts.has(DescriptionColumn) && gap < 0.4 * segment.size;
         let closed = between.ends_with(' ')
             && (between.contains('%') || !between.contains(['/', '&', '-']))
             && between.rfind('(') <= between.rfind(')');

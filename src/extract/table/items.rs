@@ -147,6 +147,13 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
     };
     let figure =
         |role: &str| number(roles.column(role)?).map(|(mention, number)| (mention, number.value(text.conventions)));
+    // A list price may stand, struck out, above the price that counts.
+    let price_that_multiplies = || {
+        let (quantity, amount, column) = (figure("quantity")?.1, figure("amount")?.1, roles.column("unit_price")?);
+        let prices = [own].into_iter().chain(lines).filter_map(|line| part.number(text, line, column));
+        let mut prices = prices.map(|(mention, number)| (mention, number.value(text.conventions)));
+        prices.find(|&(_, price)| Sums::is_product(quantity, price, amount))
+    };
     let unit_after_quantity = || {
         let (quantity, _) = figure("quantity")?;
         let meaning = text.meaning(quantity.at);
@@ -164,7 +171,11 @@ fn row(text: &Text, part: &Part, roles: &Roles, anchor: usize, lines: Range<usiz
             "description" | "product_code" => words(role),
             "unit" => words(role).or_else(unit_after_quantity),
             "tax_rate" => figure(role).map(|(mention, rate)| (rate.normalize().to_string(), text.evidence(&mention))),
-            _ => figure(role).map(|(mention, value)| (value.to_string(), text.evidence(&mention))),
+            _ => (role == "unit_price")
+                .then(price_that_multiplies)
+                .flatten()
+                .or_else(|| figure(role))
+                .map(|(mention, value)| (value.to_string(), text.evidence(&mention))),
         };
         Some((role, cell?))
     };

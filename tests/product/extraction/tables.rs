@@ -176,3 +176,22 @@ fn a_line_without_its_name_or_its_quantity_is_a_doubt() {
     assert_eq!(doubts(&format!("{:>38}", 3)), ["Line 2 has no description"]);
     assert_eq!(doubts(&format!("{:38}", "Oil stone")), ["Line 2 has a price and another amount, but no quantity"]);
 }
+
+#[test]
+fn figures_may_stand_halfway_down_their_row_or_at_its_foot() {
+    let header = "Description                   Qty     Price      Amount";
+    let (vice, stone) = ("  2    120.00      240.00", "  3     20.00       60.00");
+    let expected =
+        ["Bench vice with a swivel base, in cast iron | 240.00", "Oil stone fine and coarse, in a box | 60.00"];
+    let halfway = format!(
+        "{header}\nBench vice\n{:30}{vice}\nin cast iron\nOil stone\n{:30}{stone}\nin a box",
+        "with a swivel base,", "fine and coarse,"
+    );
+    let at_the_foot = format!(
+        "{header}\nBench vice\nwith a swivel base,\n{:30}{vice}\nOil stone fine and coarse,\n{:30}{stone}",
+        "in cast iron", "in a box"
+    );
+    for table in [halfway, at_the_foot] {
+        assert_eq!(items_of(&table, &["description", "amount"]), expected);
+    }
+}
