@@ -10,6 +10,9 @@ use super::weights::Judge;
 use super::{class, embedded, issuer, own};
 use crate::model::{Class, Embedded, Field, Finding, FindingCode, Knowledge, Profile, Proposal, Record, TextSource};
 
+/// The OCR confidence from which a word counts as read.
+const LEGIBLE: f32 = 0.9;
+
 pub struct Document<'a> {
     pub judge: &'a Judge<'a>,
     pub text: Text<'a>,
@@ -91,7 +94,7 @@ impl<'a> Document<'a> {
         let scans = self.text.pages.iter().filter(|page| page.page.source == TextSource::Ocr);
         let known = scans.clone().flat_map(|page| &page.meanings).filter(|meaning| !meaning.phrases.is_empty()).count();
         let words = scans.flat_map(|page| &page.page.words);
-        let unsure = words.clone().filter(|word| word.confidence < SURE).count();
+        let unsure = words.clone().filter(|word| word.confidence < LEGIBLE).count();
         self.text.pages.iter().all(|page| page.page.source == TextSource::Ocr)
             && (known < 5 || unsure * 3 > words.count())
     }

@@ -9,7 +9,7 @@ use super::weights::{Features, Judge};
 use crate::model::{Alternative, Class, Field, Origin};
 
 /// Below this confidence a field is marked for review.
-pub const SURE: f32 = 0.9;
+pub const SURE: f32 = 0.93;
 /// No sum or check digit catches a misread name, so one from a scan must be surer.
 const SURE_OF_SCANNED_NAME: f32 = 0.98;
 /// The same for what no payment rests on: descriptive fields, and the absence of side facts such as a tip.
