@@ -63,9 +63,8 @@ pub fn title(text: &Text, at: At) -> Option<(Concepts, f32)> {
             && !meaning.has_digits()
             && text.segment(*other).size >= 0.95 * segment.size
     };
-    let in_line = page.layout.lines[segment.line].segments.clone().map(|segment| At { segment, ..at });
     let is_label = !phrase.concepts.meets(Concepts::TITLES)
-        || in_line.filter(heads_a_column).count() >= 3
+        || text.line(at.page, segment.line).filter(heads_a_column).count() >= 3
         || phrase.concepts.meets(Concepts::LABELS) && has_value()
         || segment.text[meaning.bytes_of(phrase).end..].trim_start().starts_with(':');
     let words = meaning.folded.tokens.iter().filter(|token| !token.digits).count();

@@ -5,6 +5,7 @@ use super::candidates::Candidate;
 use super::country::Whereabouts;
 use super::labels::Label;
 use super::text::{Mention, Text};
+use super::trust::SURE;
 use crate::model::{Alternative, Field};
 use crate::parse::Concept::Currency;
 use crate::parse::{Concepts, CurrencySign, currency_sign};
@@ -68,10 +69,10 @@ pub fn field(text: &Text, total: Option<&Candidate>, whereabouts: &Whereabouts, 
     Field {
         value: Some(code.to_owned()),
         confidence,
-        needs_review: confidence < 0.9,
+        needs_review: confidence < SURE,
         evidence: Some(text.evidence(&spelled_out.unwrap_or(main).mention)),
         reason,
-        runners_up: others.iter().filter(|_| confidence < 0.9).map(|other| runner_up(other)).collect(),
+        runners_up: others.iter().filter(|_| confidence < SURE).map(|other| runner_up(other)).collect(),
         ..Field::default()
     }
 }

@@ -35,6 +35,11 @@ impl Meaning {
         self.phrases.iter().filter(move |phrase| tokens.start <= phrase.tokens.start && phrase.tokens.end <= tokens.end)
     }
 
+    /// The phrase that some bytes begin with.
+    pub fn opening(&self, bytes: &Range<usize>) -> Option<&Phrase> {
+        self.phrases_in(bytes).next().filter(|phrase| self.bytes_of(phrase).start == bytes.start)
+    }
+
     pub fn spans_in(&self, bytes: &Range<usize>) -> impl DoubleEndedIterator<Item = &Span> + Clone {
         let bytes = bytes.clone();
         self.spans.iter().filter(move |span| span.bytes.start < bytes.end && bytes.start < span.bytes.end)

@@ -196,12 +196,8 @@ fn label_before(text: &Text, at: At) -> Option<Concepts> {
 
 fn without_label(text: &Text, part: Mention) -> Mention {
     let meaning = text.meaning(part.at);
-    let label = meaning
-        .phrases_in(&part.bytes)
-        .next()
-        .filter(|phrase| phrase.concepts.has(Address))
-        .map(|phrase| meaning.bytes_of(phrase));
-    let start = label.filter(|label| label.start == part.bytes.start).map_or(part.bytes.start, |label| label.end);
+    let label = meaning.opening(&part.bytes).filter(|phrase| phrase.concepts.has(Address));
+    let start = label.map_or(part.bytes.start, |label| meaning.bytes_of(label).end);
     let is_other = text.printed(&part).contains(':') && start == part.bytes.start;
     if is_other { part } else { text.trimmed(Mention { bytes: start..part.bytes.end, ..part }) }
 }

@@ -110,10 +110,8 @@ pub fn names_in(text: &Text, part: Mention) -> Vec<(Mention, &'static str)> {
         }
     }
     // "Receipt from Acme" is a label and a name, never a name.
-    let opens_with_label = meaning.phrases_in(&part.bytes).next().is_some_and(|phrase| {
-        phrase.tokens.len() > 1
-            && meaning.bytes_of(phrase).start == part.bytes.start
-            && phrase.concepts.meets(Concepts::PARTY_LABELS | Honorific.into())
+    let opens_with_label = meaning.opening(&part.bytes).is_some_and(|phrase| {
+        phrase.tokens.len() > 1 && phrase.concepts.meets(Concepts::PARTY_LABELS | Honorific.into())
     });
     let has_cut = names.iter().any(|(_, cut)| cut.starts_with("after"));
     names.retain(|(name, _)| !(opens_with_label && has_cut && *name == part));
@@ -145,10 +143,8 @@ pub fn is_name_like(text: &Text, mention: &Mention) -> bool {
             word.len() > 3 && word.starts_with(char::is_lowercase) && Vocabulary::get().is_form_word(&parse::key(word))
         })
         .count();
-    let is_numbered_title = digits > 0
-        && meaning.phrases_in(&mention.bytes).next().is_some_and(|phrase| {
-            phrase.concepts.meets(Concepts::TITLES) && meaning.bytes_of(phrase).start == mention.bytes.start
-        });
+    let is_numbered_title =
+        digits > 0 && meaning.opening(&mention.bytes).is_some_and(|phrase| phrase.concepts.meets(Concepts::TITLES));
     letters >= 2
         && !is_numbered_title
         && lower_words < 2

@@ -107,12 +107,7 @@ pub fn describe_surroundings(text: &Text, candidate: &mut Candidate, last: &Ment
         "after_honorific",
         same_block.is_some_and(|&upper| Vocabulary::get().meaning(&text.meaning(upper).folded.key).has(Honorific)),
     );
-    features.flag(
-        "before_legal_form",
-        text.walk(last.at, |segment| segment.below)
-            .next()
-            .is_some_and(|lower| text.share_a_block(at, lower) && last_phrase(text, &text.whole(lower)).has(LegalForm)),
-    );
+    features.flag("before_legal_form", lower.is_some_and(|lower| last_phrase(text, &text.whole(lower)).has(LegalForm)));
     features.flag(
         "before_attention",
         text.walk(last.at, |segment| segment.below)

@@ -41,10 +41,7 @@ pub fn describe_words(text: &Text, candidate: &mut Candidate, last: &Mention) {
         .flat_map(|line| text.meaning(line.at).phrases_in(&line.bytes))
         .map(|phrase| phrase.concepts)
         .collect();
-    let opening = meaning
-        .phrases_in(&candidate.mention.bytes)
-        .next()
-        .filter(|phrase| meaning.bytes_of(phrase).start == candidate.mention.bytes.start);
+    let opening = meaning.opening(&candidate.mention.bytes);
     let words = name.split(' ').count();
     let lower_words = name.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count();
     let features = &mut candidate.features;
