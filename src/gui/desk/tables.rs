@@ -1,6 +1,6 @@
 //! The grid under the page, which shows one of the document's tables. Only the rows in view are drawn.
 
-use egui::{Align, Frame, Margin, Panel, Rangef, Rect, ScrollArea, Sense, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
+use egui::{Align, Frame, Margin, Panel, Rect, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
 use lucide_icons::Icon;
 use rust_decimal::Decimal;
 
@@ -11,7 +11,7 @@ use super::{draft, fields};
 use crate::gui::commands::Command;
 use crate::gui::shell::Shell;
 use crate::gui::theme::{self, BODY, CONTROL_HEIGHT, SMALL};
-use crate::gui::widgets::{self, Button};
+use crate::gui::widgets::{self, Button, Scroll, SheetLayout};
 use crate::gui::wording;
 use crate::model::bookkeeping::Coding;
 use crate::model::review::{TableEdit, Target};
@@ -22,13 +22,12 @@ const BAR_HEIGHT: f32 = 40.0;
 const HEAD_HEIGHT: f32 = 24.0;
 const ROW_HEIGHT: f32 = CONTROL_HEIGHT;
 const CELL_INSET: Vec2 = vec2(8.5, 0.0);
-const RIGHT_MARGIN: f32 = 10.0;
 
 #[derive(Default)]
 pub struct Grid {
     enlarged: bool,
     assigning_columns: bool,
-    offset: Vec2,
+    scroll: Scroll,
 }
 
 impl Grid {
@@ -122,61 +121,43 @@ impl Grid {
         let rows = opened.record().rows(&table.name).len();
         let specs: Vec<FieldSpec> = review.columns(table).into_iter().cloned().collect();
         let gutter = 20.0 + 7.0 * rows.to_string().len() as f32;
-        let spans = spans(&specs, &opened.tables[&table.name], gutter, ui.available_width() - RIGHT_MARGIN);
-        let size = vec2(spans.last().map_or(0.0, |span| span.max) + RIGHT_MARGIN, rows as f32 * ROW_HEIGHT + 8.0);
-        let (head, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEAD_HEIGHT), Sense::hover());
-        let room = ui.available_size();
-        if let (true, Stop::Value(Target::Cell { row, column, .. })) = (review.moved, &review.focus) {
-            let span =
-                specs.iter().position(|spec| spec.name == *column).map_or(Rangef::point(0.0), |index| spans[index]);
-            let top = *row as f32 * ROW_HEIGHT;
-            self.offset.x = self.offset.x.max(span.max + RIGHT_MARGIN - room.x).min(span.min - gutter);
-            self.offset.y = self.offset.y.max(top + ROW_HEIGHT + 8.0 - room.y).min(top);
-        } else if review.moved {
-            self.offset = Vec2::ZERO;
+        let edges = edges(&specs, &opened.tables[&table.name], gutter, ui.available_width() - SheetLayout::MARGIN);
+        let layout = SheetLayout { edges: &edges, frozen: 0, rows, heights: [HEAD_HEIGHT, ROW_HEIGHT] };
+        let focus = match &review.focus {
+            Stop::Value(Target::Cell { row, column, .. }) => {
+                Some((*row, specs.iter().position(|it| it.name == *column)))
+            }
+            _ => None,
+        };
+        match focus.filter(|_| review.moved) {
+            Some((row, column)) => self.scroll.reveal(&layout, row, column.unwrap_or_default(), ui.available_size()),
+            None if review.moved => self.scroll = Scroll::default(),
+            None => {}
         }
-
-        let area = ScrollArea::both().auto_shrink(false).min_scrolled_height(0.0).scroll_offset(self.offset);
-        let shown = area.show_viewport(ui, |ui, visible| {
-            let origin = ui.allocate_space(size).1.min;
-            for row in (visible.top() / ROW_HEIGHT) as usize..rows.min((visible.bottom() / ROW_HEIGHT) as usize + 1) {
-                let top = origin.y + row as f32 * ROW_HEIGHT;
-                let place =
-                    |span: Rangef| Rect::from_min_size(pos2(origin.x + span.min, top), vec2(span.span(), ROW_HEIGHT));
-                ui.painter().hline(origin.x..=origin.x + size.x, top, (1.0, palette.border));
-                let number = place(Rangef::new(0.0, gutter - 6.0));
-                widgets::paint_line(
-                    ui,
-                    number,
-                    Align::Max,
-                    &(row + 1).to_string(),
-                    theme::regular(SMALL),
-                    palette.faint,
-                );
-                for (spec, &span) in specs.iter().zip(&spans) {
-                    let stop = Stop::cell(&table.name, row, &spec.name);
+        self.scroll.show(ui, ui.scope_id().with("rows"), layout, |ui, sheet| {
+            let [gutter_pane, mut cells] = sheet.panes(ui, sheet.body());
+            for row in sheet.visible_rows() {
+                let line = sheet.row(row);
+                gutter_pane.painter().hline(line.x_range(), line.top(), (1.0, palette.border));
+                let (place, number) = (line.with_max_x(line.left() + gutter - 6.0), (row + 1).to_string());
+                widgets::paint_line(&gutter_pane, place, Align::Max, &number, theme::regular(SMALL), palette.faint);
+                for (column, spec) in specs.iter().enumerate() {
+                    let (stop, place) = (Stop::cell(&table.name, row, &spec.name), sheet.cell(line, column));
                     if stop == review.focus {
-                        let mut cell = ui.new_child(UiBuilder::new().max_rect(place(span)));
+                        let mut cell = cells.new_child(UiBuilder::new().max_rect(place));
                         review.draft.input(&mut cell, &opened, &stop, shell.read_only());
-                    } else if cell_at_rest(ui, place(span), review, spec, &stop) {
+                    } else if cell_at_rest(&cells, place, review, spec, &stop) {
                         actions.push_back(Action::Focus(stop));
                     }
                 }
             }
+            ui.painter().hline(sheet.head().x_range(), sheet.head().bottom() - 0.5, (1.0, palette.border));
+            let panes = sheet.panes(ui, sheet.head());
+            for (column, ui, place) in sheet.cells(&panes, sheet.head()) {
+                let (spec, place) = (&specs[column], place.shrink2(CELL_INSET));
+                widgets::paint_line(ui, place, alignment(spec), &spec.title(), theme::semibold(SMALL), palette.weak);
+            }
         });
-        self.offset = shown.state.clamped_offset();
-        for (spec, span) in specs.iter().zip(spans) {
-            let place =
-                Rect::from_min_size(head.min + vec2(span.min - self.offset.x, 0.0), vec2(span.span(), HEAD_HEIGHT));
-            widgets::paint_line(
-                ui,
-                place.shrink2(CELL_INSET),
-                alignment(spec),
-                &spec.title(),
-                theme::semibold(SMALL),
-                palette.weak,
-            );
-        }
     }
 }
 
@@ -205,9 +186,9 @@ fn alignment(spec: &FieldSpec) -> Align {
     if spec.kind.is_numeric() { Align::Max } else { Align::Min }
 }
 
-/// Each column's left and right edge. No number is cut, and the first column of text takes the spare room;
+/// Each column's left edge, and the right one of the last. No number is cut, and the first column of text takes the spare room;
 /// without one, all share it.
-fn spans(specs: &[FieldSpec], summary: &TableSummary, left: f32, right: f32) -> Vec<Rangef> {
+fn edges(specs: &[FieldSpec], summary: &TableSummary, left: f32, right: f32) -> Vec<f32> {
     let stretched = specs.iter().position(|spec| matches!(spec.kind, FieldKind::Text | FieldKind::Paragraph));
     let least = |(index, spec): (usize, &FieldSpec)| {
         let longest = summary.filled_columns.get(&spec.name).copied().unwrap_or(4);
@@ -228,7 +209,11 @@ fn spans(specs: &[FieldSpec], summary: &TableSummary, left: f32, right: f32) -> 
         Some(index) => widths[index] += spare.floor(),
         None => widths.iter_mut().for_each(|width| *width += (spare / specs.len() as f32).floor()),
     }
-    widths.iter().scan(left, |edge, width| Some(Rangef::new(std::mem::replace(edge, *edge + width), *edge))).collect()
+    let rights = widths.iter().scan(left, |edge, width| {
+        *edge += width;
+        Some(*edge)
+    });
+    [left].into_iter().chain(rights).collect()
 }
 
 /// True if it was clicked.

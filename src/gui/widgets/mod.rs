@@ -4,10 +4,12 @@ mod button;
 mod dialog;
 mod input;
 mod path;
+mod sheet;
 mod surfaces;
 mod text;
 mod toast;
 
+pub use self::sheet::{Scroll, Sheet, SheetLayout};
 pub use button::{Button, menu, select, tabs};
 pub use dialog::{Answer, dialog, dialog_buttons, dialog_close, dialog_foot};
 pub use input::{

@@ -7,12 +7,13 @@ mod results;
 use std::hash::Hash;
 use std::ops::Range;
 
-use egui::{Id, Rect, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Id, Rect, Role, Sense, Ui, WidgetInfo};
 use lucide_icons::Icon;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::results::{Remark, Results, ResultsGrid};
 use crate::gui::theme::{self, Tint};
+use crate::gui::widgets::{Scroll, SheetLayout};
 use crate::gui::wording;
 use crate::model::data_table::Heading;
 use crate::model::review::Sort;
@@ -92,7 +93,7 @@ pub struct Grid<K> {
     dragged: FxHashMap<String, f32>,
     /// The row from which Shift extends the selection.
     anchor: usize,
-    offset: Vec2,
+    scroll: Scroll,
     follows_cursor: bool,
 }
 
@@ -111,7 +112,7 @@ impl<K> Default for Grid<K> {
             widths: FxHashMap::default(),
             dragged: FxHashMap::default(),
             anchor: 0,
-            offset: Vec2::ZERO,
+            scroll: Scroll::default(),
             follows_cursor: false,
         }
     }
@@ -133,22 +134,17 @@ impl<K: Copy + Eq + Hash> Grid<K> {
 
         let edges = self.edges(ui, rows);
         let frozen = edges.get(self.frozen).filter(|&&edge| edge < 0.45 * room.width()).map_or(0, |_| self.frozen);
-        let size = vec2(edges[edges.len() - 1] + CELL_INSET, (rows.count() + 1) as f32 * ROW_HEIGHT + CELL_INSET);
+        let layout = SheetLayout { edges: &edges, frozen, rows: rows.count(), heights: [ROW_HEIGHT; 2] };
+        let mut scroll = self.scroll;
         if std::mem::take(&mut self.follows_cursor) {
-            self.scroll_to_cursor(&edges, frozen, room.size());
+            scroll.reveal(&layout, self.cursor.row, self.cursor.column, room.size());
         }
-        self.offset = self.offset.min(size - room.size()).max(Vec2::ZERO);
-        let area = ScrollArea::both().id_salt(name).auto_shrink(false).scroll_offset(self.offset);
-        let shown = area.show_viewport(ui, |ui, viewport| {
-            ui.set_min_size(size);
-            let sheet = paint::Sheet { room, offset: viewport.min.to_vec2(), edges: &edges, frozen, id: whole.id };
-            self.paint(ui, &sheet, rows, sort, whole.has_focus())
-        });
-        self.offset = shown.state.clamped_offset();
+        let done = scroll.show(ui, whole.id, layout, |ui, sheet| self.paint(ui, sheet, rows, sort, whole.has_focus()));
+        self.scroll = scroll;
         if std::mem::take(&mut self.wants_keyboard) {
             whole.request_focus();
         }
-        pressed.or(shown.inner)
+        pressed.or(done)
     }
 
     pub fn move_cursor(&mut self, down: isize, right: isize) {
@@ -159,7 +155,8 @@ impl<K: Copy + Eq + Hash> Grid<K> {
 
     /// For other rows under the same headings.
     pub fn rewind(&mut self) {
-        (self.cursor.row, self.anchor, self.offset.y) = (0, 0, 0.0);
+        (self.cursor.row, self.anchor) = (0, 0);
+        self.scroll.rewind();
     }
 
     pub fn clear_selection(&mut self) {
@@ -180,13 +177,6 @@ impl<K: Copy + Eq + Hash> Grid<K> {
         let selected = rows.key(row).is_some_and(|key| !self.selection.contains(&key));
         self.select_rows(rows, if extend { self.anchor } else { row }, row, selected);
         self.anchor = row;
-    }
-
-    fn scroll_to_cursor(&mut self, edges: &[f32], frozen: usize, room: Vec2) {
-        let Cursor { row, column } = self.cursor;
-        let start = vec2((edges[column] - edges[frozen]).max(0.0), row as f32 * ROW_HEIGHT);
-        let end = vec2(*edges.get(column + 1).unwrap_or(&edges[0]), (row + 2) as f32 * ROW_HEIGHT);
-        self.offset = self.offset.max(end + Vec2::splat(CELL_INSET) - room).min(start);
     }
 
     /// The left edge of each column, and the right one of the last.

@@ -2,9 +2,7 @@
 
 use std::hash::Hash;
 
-use egui::{
-    Align, CursorIcon, Id, Rangef, Rect, Response, Role, Sense, StrokeKind, Ui, UiBuilder, Vec2, WidgetInfo, pos2, vec2,
-};
+use egui::{Align, CursorIcon, Id, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 
 use super::{
@@ -13,54 +11,9 @@ use super::{
 };
 use crate::gui::panels::forms::dress_as_checkbox;
 use crate::gui::theme::{self, BODY, SMALL};
-use crate::gui::widgets::{paint_icon, paint_line};
+use crate::gui::widgets::{Sheet, paint_icon, paint_line};
 use crate::model::data_table::Heading;
 use crate::model::review::Sort;
-
-/// Where a grid lies on the screen in this frame.
-pub(super) struct Sheet<'a> {
-    pub room: Rect,
-    pub offset: Vec2,
-    pub edges: &'a [f32],
-    pub frozen: usize,
-    pub id: Id,
-}
-
-impl Sheet<'_> {
-    /// Where the part that scrolls sideways begins.
-    fn first_column(&self) -> f32 {
-        self.room.left() + self.edges[self.frozen]
-    }
-
-    fn row(&self, row: usize) -> Rect {
-        // Single precision would make the rows jitter far down a long table.
-        let top = ((row + 1) as f64 * f64::from(ROW_HEIGHT) - f64::from(self.offset.y)).round() as f32;
-        Rect::from_min_size(self.room.min + vec2(0.0, top), vec2(self.room.width(), ROW_HEIGHT))
-    }
-
-    /// The part of `area` that stays, and the part that scrolls sideways.
-    fn panes(&self, ui: &mut Ui, area: Rect) -> [Ui; 2] {
-        [area, area.with_min_x(self.first_column())].map(|area| {
-            let mut pane = ui.new_child(UiBuilder::new().max_rect(area));
-            pane.shrink_clip_rect(area);
-            pane
-        })
-    }
-
-    /// The columns in view, each with its pane and its cell in `row`.
-    fn cells<'u>(&self, panes: &'u [Ui; 2], row: Rect) -> impl Iterator<Item = (usize, &'u Ui, Rect)> {
-        self.edges.windows(2).enumerate().filter_map(move |(column, edges)| {
-            let scrolls = column >= self.frozen;
-            let left = self.room.left() - if scrolls { self.offset.x.round() } else { 0.0 };
-            let (pane, span) = (&panes[usize::from(scrolls)], Rangef::new(left + edges[0], left + edges[1]));
-            span.intersects(pane.max_rect().x_range()).then_some((
-                column,
-                pane,
-                Rect::from_x_y_ranges(span, row.y_range()),
-            ))
-        })
-    }
-}
 
 fn alignment(heading: &Heading) -> Align {
     if heading.kind.is_numeric() { Align::Max } else { Align::Min }
@@ -79,9 +32,8 @@ impl<K: Copy + Eq + Hash> Grid<K> {
         sort: Option<&Sort>,
         has_keyboard: bool,
     ) -> Option<Action> {
-        let (head, body) = sheet.room.split_top_bottom_at_y(sheet.room.top() + ROW_HEIGHT);
-        let row_at = |y: f32| ((y / ROW_HEIGHT) as usize).min(rows.count());
-        self.visible = row_at(sheet.offset.y)..row_at(sheet.offset.y + sheet.room.height());
+        let (head, body) = (sheet.head(), sheet.body());
+        self.visible = sheet.visible_rows();
         self.cursor_rect = None;
         let palette = theme::palette(ui);
         let panes = sheet.panes(ui, body);
@@ -108,14 +60,14 @@ impl<K: Copy + Eq + Hash> Grid<K> {
             action = action.or(done);
         }
         if let Some(rect) = self.cursor_rect.filter(|_| has_keyboard) {
-            panes[usize::from(self.cursor.column >= sheet.frozen)].painter().rect_stroke(
+            panes[usize::from(self.cursor.column >= sheet.layout.frozen)].painter().rect_stroke(
                 rect,
                 3,
                 (1.5, palette.accent.ink),
                 StrokeKind::Inside,
             );
         }
-        if sheet.offset.x > 0.0 {
+        if sheet.is_scrolled_sideways() {
             ui.painter().vline(sheet.first_column(), body.y_range(), (1.0, palette.control_border));
         }
         self.headings(ui, sheet, head, rows, sort).or(action)
@@ -195,7 +147,7 @@ impl<K: Copy + Eq + Hash> Grid<K> {
             self.cursor.row = row;
         }
         let place =
-            Rect::from_min_size(rect.min + vec2(sheet.edges[0] - SIGN_WIDTH, 0.0), vec2(SIGN_WIDTH, ROW_HEIGHT));
+            Rect::from_min_size(rect.min + vec2(sheet.layout.edges[0] - SIGN_WIDTH, 0.0), vec2(SIGN_WIDTH, ROW_HEIGHT));
         let palette = theme::palette(ui);
         let plain = values.document.map(|_| (palette.neutral, Icon::FileText, "Document"));
         let (tint, icon, state) = values.sign.or(plain)?;
