@@ -41,6 +41,11 @@ pub struct TickBox {
 }
 
 impl TickBox {
+    pub fn as_word(&self) -> super::Word {
+        let (text, rect) = (Self::character(self.checked).into(), self.rect);
+        super::Word { text, rect, size: rect.height(), bold: false, confidence: 1.0 }
+    }
+
     pub fn character(checked: bool) -> char {
         if checked { '☒' } else { '☐' }
     }

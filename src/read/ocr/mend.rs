@@ -22,6 +22,7 @@ const SHORTEST_WORD: usize = 3;
 pub fn mend(glyphs: &mut [Glyph]) {
     follow_surer_readings(glyphs);
     drop_specks(glyphs);
+    mend_initials(glyphs);
     for word in glyphs.chunk_by_mut(|a, b| a.character.is_alphanumeric() && b.character.is_alphanumeric()) {
         mend_word(word);
     }
@@ -94,6 +95,19 @@ fn drop_specks(glyphs: &mut [Glyph]) {
     let letters = glyphs.iter().filter(|glyph| glyph.character.is_ascii_alphabetic()).count();
     if letters >= ENOUGH_LETTERS && glyphs.iter().filter(|it| is_accented(it)).all(|it| it.confidence < SPECK) {
         glyphs.iter_mut().filter(|it| is_accented(it)).for_each(|it| guess(it, without_accent(it.character)));
+    }
+}
+
+/// A nought between the points of an abbreviation, as in `P.0. Box`. The two look the same to the recogniser.
+fn mend_initials(glyphs: &mut [Glyph]) {
+    for word in glyphs.split_mut(is_space) {
+        if let [initial, point, nought, last, rest @ ..] = word
+            && initial.character.is_uppercase()
+            && [point.character, nought.character, last.character] == ['.', '0', '.']
+            && rest.first().is_none_or(|next| !next.character.is_numeric())
+        {
+            nought.character = 'O';
+        }
     }
 }
 
@@ -173,6 +187,7 @@ mod tests {
             ("CL?0SED S?1ip: INV?0ICE Inv?0ice", "CLOSED Slip: INVOICE Invoice"),
             ("1?O.50 12/?O3/2025 4?S2,00 ?O.08 12.5?O 1?l:30", "10.50 12/03/2025 452,00 0.08 12.50 11:30"),
             ("RM1.30 RM?O.08", "RM1.30 RM0.08"),
+            ("P.0.# V.0.9", "P.O.# V.0.9"),
             ("Te?1: Tel:", "Tel: Tel:"),
             ("Rest?äurant Restaurant", "Restaurant Restaurant"),
             ("M?uller Müller M?üller", "Müller Müller Müller"),

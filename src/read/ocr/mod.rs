@@ -7,6 +7,8 @@ mod ink;
 mod mend;
 mod orient;
 mod recognise;
+mod tick_boxes;
+mod worn_dates;
 
 use std::path::Path;
 
@@ -18,7 +20,7 @@ use recognise::{certainty, recognise};
 use super::affine::Affine;
 use super::{Raster, ReadError};
 use crate::layout::words::{Glyph, words};
-use crate::model::{Finding, FindingCode, Page, Rect, TextSource, Word};
+use crate::model::{Finding, FindingCode, Page, Rect, TextSource, TickBox, Word};
 
 /// The pixels in which lines are first looked for, and the most in a second look at small print.
 const FIRST_LOOK: f32 = 600_000.0;
@@ -82,8 +84,14 @@ pub fn read_page(scan: &Scan, page: &mut Page, quarters: Option<u8>, models: &Pa
             page.words.clear();
         }
         page.words.iter_mut().for_each(|word| word.rect = moved.level_rect(word.rect));
-        let lines = read_lines(engine, scan, found.strips, turning, &page.words)?;
-        page.words.extend(lines.words);
+        let mut lines = read_lines(engine, scan, found.strips, turning, &page.words)?;
+        // A page with exact words gets its boxes from its drawing.
+        let is_all_scan = page.words.is_empty();
+        let boxes = is_all_scan.then(|| tick_boxes::take(scan, (turning, size), &mut lines.glyphs));
+        worn_dates::restore(&mut lines.glyphs);
+        let mut read = words(&lines.glyphs);
+        read.retain(|word| !page.words.iter().any(|known| known.rect.holds_centre_of(word.rect)));
+        page.words.extend(read.into_iter().chain(boxes.iter().flatten().map(TickBox::as_word)));
         if lines.illegible_share > MUCH_ILLEGIBLE {
             let message = format!("Part of page {} is too faint, or is handwriting, and was not read.", page.number);
             page.findings.push(Finding::new(FindingCode::UnreadPage, &[], message));
@@ -105,7 +113,7 @@ pub fn read_logo(scan: &Scan, models: &Path) -> Result<Vec<Word>, ReadError> {
     let scale = (LOGO_LOOK / (size.0 * size.1)).sqrt().min(LOGO_SCALE);
     engine::with(models, |engine| {
         let strips = detect(engine, scan, corner, size, scale)?.strips;
-        let mut words = read_lines(engine, scan, strips, Affine::shift(0.0, 0.0), &[])?.words;
+        let mut words = words(&read_lines(engine, scan, strips, Affine::shift(0.0, 0.0), &[])?.glyphs);
         // An emblem is often taken for a letter or a digit.
         words.retain(|word| word.text == "&" || word.text.chars().count() > 1);
         Ok(words)
@@ -113,12 +121,12 @@ pub fn read_logo(scan: &Scan, models: &Path) -> Result<Vec<Word>, ReadError> {
 }
 
 struct Lines {
-    words: Vec<Word>,
+    glyphs: Vec<Glyph>,
     /// By length, of all the lines found.
     illegible_share: f32,
 }
 
-/// The words on the page after `turning`, other than those `known` already.
+/// The characters on the page after `turning`, other than the lines of words that are `known` already.
 fn read_lines(
     engine: &mut Engine,
     scan: &Scan,
@@ -148,9 +156,7 @@ fn read_lines(
         glyphs.extend(glyphs.last().map(|&last| Glyph { character: ' ', ..last }));
     }
     mend::mend(&mut glyphs);
-    let mut words = words(&glyphs);
-    words.retain(|word| !known.iter().any(|known| known.rect.holds_centre_of(word.rect)));
-    Ok(Lines { words, illegible_share: illegible / whole })
+    Ok(Lines { glyphs, illegible_share: illegible / whole })
 }
 
 /// A strip with the map from it to the upright page, and its box there.

@@ -67,11 +67,10 @@ pub fn add_as_words(sheet: &Sheet, page: &mut Page) {
             |&rect: &Rect| Some(TickBox { checked: is_marked(&picture, to_area.rect(rect))?, rect, label: None });
         boxes.extend(drawn.iter().filter_map(judged));
     }
-    for TickBox { checked, rect, .. } in boxes {
-        page.words.retain(|word| !(rect.holds_centre_of(word.rect) && word.text.chars().count() == 1));
-        page.rules.retain(|&rule| !is_side_of(rule, rect));
-        let (text, size) = (TickBox::character(checked).into(), rect.height().min(LONGEST_SIDE));
-        page.words.push(Word { text, rect, size, bold: false, confidence: 1.0 });
+    for found in boxes {
+        page.words.retain(|word| !(found.rect.holds_centre_of(word.rect) && word.text.chars().count() == 1));
+        page.rules.retain(|&rule| !is_side_of(rule, found.rect));
+        page.words.push(Word { size: found.rect.height().min(LONGEST_SIDE), ..found.as_word() });
     }
 }
 
