@@ -44,6 +44,8 @@ pub type LabelledRow = BTreeMap<String, Accepted>;
 struct Truth {
     file: String,
     group: String,
+    /// The buyer in whose folder it lies.
+    company: Option<String>,
     class: Accepted,
     fields: BTreeMap<String, Accepted>,
     line_items: Option<Vec<LabelledRow>>,
@@ -70,6 +72,10 @@ pub struct Labelled {
 impl Labelled {
     pub fn file(&self) -> &str {
         &self.truth.file
+    }
+
+    pub fn group(&self) -> &str {
+        &self.truth.group
     }
 
     pub fn is_generated(&self) -> bool {
@@ -117,18 +123,32 @@ impl Labelled {
         Some(rows.map(|row| row.iter().map(|(name, sides)| (name.as_str(), place(*sides))).collect()).collect())
     }
 
-    /// A real document with some words unknown, as a member of the set `NAME~`.
-    pub fn estranged(&self) -> Option<Self> {
+    /// A real document with some words unknown, as a member of the set `NAME~`. Those of one `seed` lose the same words.
+    pub fn estranged(&self, seed: &str) -> Option<Self> {
         self.truth.source.as_ref().filter(|_| self.pages.iter().all(|page| page.source == TextSource::TextLayer))?;
         let cells = self.truth.line_items.iter().flatten().flat_map(BTreeMap::values);
         let answers = self.truth.fields.values().chain(cells).flat_map(Accepted::values);
         Some(Self {
             set: format!("{}~", self.set),
-            pages: crate::estrange::pages(&self.pages, answers, self.file()),
+            pages: crate::estrange::pages(&self.pages, answers, seed),
             knowledge: self.knowledge.clone(),
             weight: self.weight * ESTRANGED_WEIGHT,
             truth: self.truth.clone(),
         })
+    }
+
+    /// The documents that a store would hold with it: its company's, or else its issuer's. Only real ones have any.
+    pub fn folder(&self) -> Option<(&str, &str)> {
+        self.truth
+            .source
+            .as_ref()
+            .map(|_| (self.set.as_str(), self.truth.company.as_ref().unwrap_or(&self.truth.group).as_str()))
+    }
+
+    /// The same document in a store that knows more, as a member of the set `NAME+suffix`.
+    pub fn knowing(&self, knowledge: Knowledge, suffix: &str) -> Self {
+        let set = format!("{}+{suffix}", self.set);
+        Self { set, pages: self.pages.clone(), knowledge, weight: self.weight, truth: self.truth.clone() }
     }
 
     /// A number that is the same for all documents of an issuer, which are left out together.

@@ -5,8 +5,10 @@ mod descent;
 mod disguise;
 mod estrange;
 mod fingerprint;
+mod folders;
 mod labelled;
 mod marking;
+mod recognition;
 mod report;
 mod taggings;
 
@@ -34,7 +36,10 @@ const TABLE_RANKING: Regularisation = Regularisation { epochs: 14, step: 0.25, p
 const TAGGING: Regularisation = Regularisation { epochs: 12, step: 0.2, penalty: 1.0, dropped: 0.25 };
 /// Mistakes are few, and come by the document.
 const CONFIDENCE: Regularisation = Regularisation { epochs: 16, step: 0.5, penalty: 3.0, dropped: 0.0 };
-/// Hidden units need many examples.
+/// What the store knows is seldom wrong, and must be able to outweigh the page.
+const KNOWING: Regularisation = Regularisation { epochs: 30, step: 1.0, penalty: 0.05, dropped: 0.0 };
+const RECOGNISING: Regularisation = Regularisation { epochs: 30, step: 0.6, penalty: 0.05, dropped: 0.0 };
+/// Hidden units need many examples. Real receipts are less tidy than generated ones, and must not be outweighed.
 const GENERATED_NAMES: f32 = 5.0;
 /// A user's class has only generated examples, so they count for more.
 const OWN_CLASS: f32 = 2.5;
@@ -67,7 +72,7 @@ struct Arguments {
 
 fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
-    let mut documents = labelled::load(&arguments.sets, arguments.cache.as_deref())?;
+    let documents = labelled::load(&arguments.sets, arguments.cache.as_deref())?;
     let text = std::fs::read_to_string(&arguments.weights)?;
     let mut report = if arguments.evaluate {
         let weights = Weights::parse(&text);
@@ -77,21 +82,41 @@ fn main() -> anyhow::Result<()> {
         );
         evaluate(&documents, &|_| &weights)
     } else {
-        documents.extend(documents.iter().filter_map(Labelled::estranged).collect::<Vec<_>>());
-        let known = in_parallel(&documents, taggings::known_rows);
-        let documents: Vec<(&Labelled, Option<Vec<KnownRow>>)> = documents.iter().zip(known).collect();
-        let mut folds = Folds::cached(arguments.cache.as_deref()).unwrap_or_else(|| Folds(vec![text; FOLDS + 1]));
-        for _ in 0..arguments.rounds {
-            folds = Examples::of(&documents, &folds.parsed()).fit();
-        }
-        folds.cache(arguments.cache.as_deref())?;
-        let (fitted, report) = calibrate(&documents, folds);
+        let (fitted, report) = fit(&documents, text, &arguments)?;
         let fingerprint = fingerprint::line(&Weights::parse(&fitted))?;
         std::fs::write(&arguments.weights, [HEADING, &fingerprint, &fitted].concat())?;
         report
     };
     report.print(arguments.misses);
     arguments.require.iter().try_for_each(|requirement| report.require(requirement))
+}
+
+/// The weights for all documents, and how each fared while its group was left out. `text` are those to start from.
+fn fit(originals: &[Labelled], text: String, arguments: &Arguments) -> anyhow::Result<(String, Report)> {
+    let estranged: Vec<Labelled> = originals.iter().filter_map(|it| it.estranged(it.file())).collect();
+    let documents: Vec<&Labelled> = originals.iter().chain(&estranged).collect();
+    let known = in_parallel(&documents, |document| taggings::known_rows(document));
+    let with_rows: Vec<(&Labelled, Option<Vec<KnownRow>>)> = documents.iter().copied().zip(known).collect();
+    let mut folds = Folds::cached(arguments.cache.as_deref()).unwrap_or_else(|| Folds(vec![text; FOLDS + 1]));
+    for _ in 0..arguments.rounds {
+        folds = Examples::of(&with_rows, &folds.parsed()).fit();
+    }
+    folds.cache(arguments.cache.as_deref())?;
+    folds = calibrate(&documents, folds);
+
+    // In a folder, an issuer's words are unknown on all its documents alike.
+    let alike: Vec<Labelled> = originals.iter().filter_map(|it| it.estranged(it.group())).collect();
+    let (in_folders, unseen) = (Vec::from_iter(originals.iter().chain(&alike)), folds.parsed());
+    let of_folders = folders::Examples::of(&folders::replayed(&in_folders, &unseen), &unseen);
+    let among_classes = recognition::cases(&documents);
+    let of_classes = recognition::examples(&among_classes, &unseen);
+    folds = folds.and(Folds::fitted(|lots| of_folders.fit(KNOWING, lots) + &of_classes.fit(RECOGNISING, lots)));
+
+    let unseen = folds.parsed();
+    let replayed = folders::replayed(&in_folders, &unseen);
+    let mut report = evaluate(documents.into_iter().chain(&replayed), &|document| &unseen[document.lot() % FOLDS]);
+    recognition::evaluate(&among_classes, &unseen, &mut report);
+    Ok((folds.0.swap_remove(FOLDS), report))
 }
 
 /// The weights without each fold, and last those for all documents.
@@ -101,6 +126,10 @@ impl Folds {
     /// `fit` is told which lots it may see.
     fn fitted(fit: impl Fn(&dyn Fn(usize) -> bool) -> String + Sync) -> Self {
         Self(in_parallel(&Vec::from_iter(0..=FOLDS), |&fold| fit(&|lot| lot % FOLDS != fold)))
+    }
+
+    fn and(self, more: Self) -> Self {
+        Self(self.0.into_iter().zip(more.0).map(|(first, second)| first + &second).collect())
     }
 
     fn parsed(&self) -> Vec<Weights> {
@@ -120,23 +149,19 @@ impl Folds {
     }
 }
 
-/// The weights for all documents with those of confidence, and how each document fared while its group was left out.
-fn calibrate(documents: &[(&Labelled, Option<Vec<KnownRow>>)], rankers: Folds) -> (String, Report) {
+/// Adds the weights of confidence.
+fn calibrate(documents: &[&Labelled], rankers: Folds) -> Folds {
     let unseen = rankers.parsed();
     let mut verdicts = Choices::default();
     for documents in documents.chunks(CHUNK) {
-        let marked = in_parallel(documents, |(document, _)| marked(document, &unseen[document.lot() % FOLDS], true).0);
-        for ((document, _), marked) in documents.iter().zip(marked) {
+        let marked = in_parallel(documents, |document| marked(document, &unseen[document.lot() % FOLDS], true).0);
+        for (document, marked) in documents.iter().zip(marked) {
             for it in marked {
                 verdicts.add(document.lot(), document.weight * it.share, &it.answers, &it.rights);
             }
         }
     }
-    let trusts = Folds::fitted(|is_included| verdicts.fit(CONFIDENCE, is_included));
-    let mut all = Folds(rankers.0.into_iter().zip(trusts.0).map(|(ranker, trust)| ranker + &trust).collect());
-    let unseen = all.parsed();
-    let report = evaluate(documents.iter().map(|document| document.0), &|document| &unseen[document.lot() % FOLDS]);
-    (all.0.swap_remove(FOLDS), report)
+    rankers.and(Folds::fitted(|is_included| verdicts.fit(CONFIDENCE, is_included)))
 }
 
 fn evaluate<'a>(
@@ -144,7 +169,7 @@ fn evaluate<'a>(
     weights: &(dyn Fn(&Labelled) -> &'a Weights + Sync),
 ) -> Report {
     let read = |document: &&Labelled| -> Record {
-        // Which of a user's classes a document has is a matter of their labels, and is not fitted.
+        // Which of a user's classes a document has is evaluated apart.
         let class = Some(document.class()).filter(|class| !class.is_built_in());
         let trial = Trial { weights: weights(document), knowledge: &document.knowledge, class, by_type_alone: false };
         fitting::trial(&document.pages, trial).0.record
@@ -238,12 +263,14 @@ impl Examples {
             for ((document, rows), (marked, transcript)) in documents.iter().zip(read) {
                 let (lot, weight) =
                     (document.lot(), document.weight * if document.class().is_built_in() { 1.0 } else { OWN_CLASS });
+                let is_receipt = document.class().name == Class::RECEIPT;
                 for it in marked {
                     let (choices, factor) = match it.kind {
                         Kind::Value => (&mut examples.choices, 1.0),
-                        Kind::Name => {
-                            (&mut examples.names, if document.is_generated() { GENERATED_NAMES } else { 1.0 })
-                        }
+                        Kind::Name => (
+                            &mut examples.names,
+                            if document.is_generated() && !is_receipt { GENERATED_NAMES } else { 1.0 },
+                        ),
                         Kind::Combination => (&mut examples.combinations, 1.0),
                         Kind::Table => (&mut examples.tables, 1.0),
                     };

@@ -121,11 +121,12 @@ impl Labelled {
     /// Which of the claims to a question are right; `None` if the labels cannot tell.
     pub fn mark(&self, question: &Question, claims: &[&Claim]) -> Option<Vec<bool>> {
         match question {
+            Question::OwnClass => None,
             Question::Class | Question::ClassTrust if !self.class().is_built_in() => None,
             Question::Class | Question::ClassTrust => {
                 claims.iter().map(|claim| Some(self.is_class(claim.value.as_deref()?))).collect()
             }
-            Question::Field(name) | Question::FieldTrust(name) => {
+            Question::Field(name) | Question::Known(name) | Question::FieldTrust(name) => {
                 claims.iter().map(|claim| self.is_field(name, claim.value.as_deref(), Signs::Ignored)).collect()
             }
             Question::Together(names) => best(claims.iter().map(|claim| {

@@ -42,7 +42,7 @@ impl Report {
     }
 
     fn band(&mut self, document: &Labelled, kind: &'static str, confidence: f32, is_right: bool) {
-        if !document.is_generated() {
+        if !document.is_generated() && !document.set.contains('+') {
             let share =
                 self.bands.entry((kind, BANDS.partition_point(|&least| least <= confidence).max(1) - 1)).or_default();
             *share = Share(share.0 + usize::from(is_right), share.1 + 1);
@@ -55,6 +55,16 @@ impl Report {
 
     fn miss(&mut self, document: &Labelled, text: String) {
         self.misses.push(format!("{}/{} {text}", document.set, document.file()));
+    }
+
+    /// How a document fared among some users' classes, as a member of the set `recognition`.
+    pub fn add_recognition(&mut self, is_right: bool, is_marked: bool) {
+        for (figure, part, whole) in
+            [("class", is_right, true), ("silent", !is_right && !is_marked, !is_marked), ("ready", !is_marked, true)]
+        {
+            let share = self.figures.entry(("recognition".to_owned(), figure)).or_default();
+            *share = Share(share.0 + usize::from(part), share.1 + usize::from(whole));
+        }
     }
 
     /// `record` has been checked.
@@ -102,7 +112,10 @@ impl Report {
                     (accepted.values().collect::<Vec<_>>().join(" | "), if is_unmarked { " SILENT" } else { "" });
                 self.miss(
                     document,
-                    format!("{name}: want {wanted}, got {} ({confidence:.2}){mark}", value.unwrap_or_default()),
+                    format!(
+                        "{name}: want {wanted}, got {} ({confidence:.2}){mark}",
+                        value.as_deref().unwrap_or_default()
+                    ),
                 );
             }
             is_clean &= is_right;
@@ -122,7 +135,7 @@ impl Report {
             self.count(document, figure, 2 * right, wanted.len() + found.len());
             let mut wrong = Vec::new();
             for ((row, values), is_right) in rows.iter().zip(&found).zip(rights) {
-                let is_unmarked = !is_marked(row) && !is_told && !is_doubted(record, table);
+                let is_unmarked = !row.is_marked() && !is_told && !is_doubted(record, table);
                 if table == Table::LINE_ITEMS {
                     self.count(document, "silent_lines", (is_unmarked && !is_right).into(), is_unmarked.into());
                     let least = row.cells.iter().filter(|(name, _)| wanted.iter().any(|it| it.contains_key(*name)));
@@ -190,10 +203,6 @@ impl Report {
         );
         Ok(())
     }
-}
-
-fn is_marked(row: &Row) -> bool {
-    row.cells.values().any(|cell| cell.needs_review)
 }
 
 fn is_doubted(record: &Record, name: &str) -> bool {

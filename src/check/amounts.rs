@@ -20,11 +20,7 @@ impl Amounts {
             record.class == Class::CREDIT_NOTE || record.amount("total").is_some_and(|total| total.is_sign_negative());
         let signed = |amount: Decimal| if is_credit { -amount } else { amount };
         let amount = |name: &str| record.amount(name).map(signed);
-        let worth = |item: &Row| {
-            item.amount("amount")
-                .map(signed)
-                .or_else(|| item.amount("quantity")?.checked_mul(item.amount("unit_price")?))
-        };
+        let worth = |item: &Row| item.cells.digest().amount.map(signed).or(item.cells.digest().product);
         let lines = record.line_items().iter().filter_map(worth).reduce(Decimal::saturating_add);
         let sums = Sums {
             base: amount("subtotal").or(lines).unwrap_or_default(),
@@ -32,7 +28,7 @@ impl Amounts {
             shipping: amount("shipping").unwrap_or_default(),
             tax: amount("tax").unwrap_or_default(),
             tip: amount("tip").unwrap_or_default(),
-            adjustments: record.adjustments.iter().filter_map(|adjustment| adjustment.amount.parse().ok()).collect(),
+            adjustments: record.adjustments.iter().map(|adjustment| adjustment.amount).collect(),
         };
         Self { subtotal: amount("subtotal"), total: amount("total"), lines, sums }
     }
@@ -66,6 +62,7 @@ pub fn findings(record: &Record) -> Vec<Finding> {
         .line_items()
         .iter()
         .enumerate()
+        .filter(|(_, item)| item.cells.digest().is_off)
         .filter_map(|(row, item)| line(record, row, item))
         .take(MOST_ROW_FINDINGS);
     lines
@@ -75,11 +72,9 @@ pub fn findings(record: &Record) -> Vec<Finding> {
         .collect()
 }
 
+/// Unless something explains why its quantity times its price is not its amount.
 fn line(record: &Record, row: usize, item: &Row) -> Option<Finding> {
     let (quantity, price, amount) = (item.amount("quantity")?, item.amount("unit_price")?, item.amount("amount")?);
-    if Sums::is_product(quantity, price, amount) {
-        return None;
-    }
     // An e-invoice's line may hold allowances and a price per so many units, which are no columns here.
     let stated = item.cells.values().all(|cell| cell.origin == Origin::Embedded);
     let adjustment = record.tables.get(Table::LINE_ITEMS)?.adjustment(item).unwrap_or_default();

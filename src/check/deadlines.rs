@@ -48,7 +48,7 @@ pub fn follow(record: &mut Record, class: &Class) -> Followed {
             let trust = |field: &Field| if field.is_settled() { 1.0 } else { field.confidence };
             (field.confidence, field.evidence) =
                 (trust(shown).min(trust(&record.fields[source])), shown.evidence.clone());
-            (field.value, field.reason) = (Some(value), reason.to_owned());
+            (field.value, field.reason) = (Some(value.into()), reason.to_owned());
             followed.0.push((name, source));
         }
         field.confirmed = old.confirmed && old.value == field.value;

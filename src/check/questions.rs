@@ -113,7 +113,7 @@ fn related_doubts(question: &str, fields: Vec<String>) -> Finding {
 /// The doubted cells of a row are one question, and so are those of rows that are doubted in the same columns.
 fn rows_in_like_doubt(name: &str, table: &Table, findings: &[Finding]) -> Vec<Finding> {
     let mut alike = IndexMap::<_, Vec<_>>::new();
-    for (index, row) in table.rows.iter().enumerate().filter(|(_, row)| row.cells.values().any(|it| it.needs_review)) {
+    for (index, row) in table.rows.iter().enumerate().filter(|(_, row)| row.is_marked()) {
         alike.entry(doubted_columns(row)).or_default().push(index);
     }
     let mut questions = Vec::new();

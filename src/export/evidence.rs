@@ -145,10 +145,8 @@ fn rows(record: &Record) -> Vec<Row> {
         let printed = evidence().map(|evidence| evidence.text.as_str()).collect::<Vec<_>>().join(" ");
         Row { name, value, remark: parts.iter().find_map(|field| remark(field)).unwrap_or_default(), printed, place }
     };
-    let fields = record
-        .fields
-        .iter()
-        .filter_map(|(name, field)| Some(row(Class::title_of(name), field.value.clone()?, &[field])));
+    let fields =
+        record.fields.iter().filter_map(|(name, field)| Some(row(Class::title_of(name), field.text()?, &[field])));
     let rows = record.tables.iter().flat_map(|(name, table)| table.rows.iter().enumerate().map(move |row| (name, row)));
     let lines = rows.map(|(table, (index, item))| {
         let cell =

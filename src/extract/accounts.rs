@@ -42,7 +42,7 @@ pub fn show_new(profile: &Profile, unaided: &Fields, is_users: &dyn Fn(&str) -> 
         let (taken, taken_key) = (field.value.clone().filter(|it| is_new(it)), field.value.as_deref().map(parse::key));
         let is_hidden = |account: &Alternative| is_new(&account.value) && Some(parse::key(&account.value)) != taken_key;
         let mut others = unaided.candidates(Pool::Ibans).filter(|_| name == IBAN).map(|candidate| Alternative {
-            value: candidate.value.clone(),
+            value: candidate.value.as_str().into(),
             confidence: EVEN,
             evidence: Some(candidate.evidence.clone()),
         });

@@ -129,8 +129,11 @@ pub fn explained(
             let currency = Field::certain(Some(country.currency.clone()), Origin::Extracted, None);
             return Field { reason, confidence: super::trust::SURE, ..currency };
         }
-        let local =
-            whereabouts.issuer.map(|it| Alternative { value: it.currency.clone(), confidence: 0.0, evidence: None });
+        let local = whereabouts.issuer.map(|it| Alternative {
+            value: it.currency.as_str().into(),
+            confidence: 0.0,
+            evidence: None,
+        });
         field.runners_up.extend(local.filter(|_| field.runners_up.is_empty()));
         field.reason =
             if field.needs_review { "No currency could be read" } else { "No currency is printed" }.to_owned();
@@ -146,9 +149,9 @@ pub fn explained(
         let others = sign
             .iter()
             .take(MOST_OFFERED)
-            .filter(|code| **code != chosen.value && field.runners_up.iter().all(|it| it.value != **code));
+            .filter(|code| **code != chosen.value && field.runners_up.iter().all(|it| *it.value != ***code));
         let others: Vec<_> =
-            others.map(|code| Alternative { value: (*code).to_owned(), confidence: 0.0, evidence: None }).collect();
+            others.map(|code| Alternative { value: (*code).into(), confidence: 0.0, evidence: None }).collect();
         field.runners_up.extend(others);
     } else if field.needs_review {
         field.reason = if field.runners_up.is_empty() {

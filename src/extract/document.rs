@@ -5,7 +5,7 @@ use super::fields::{Fields, Reader};
 use super::first_reading::{FirstReading, Reuse};
 use super::judge::Judge;
 use super::sought::Pool;
-use super::table::{self, FoundTable, Hints, Search, signs};
+use super::table::{self, FoundTable, Hints, Search, signs, taught};
 use super::text::Text;
 use super::trust::SURE;
 use super::{class, embedded, issuer, own, payment};
@@ -50,7 +50,16 @@ impl<'a> Document<'a> {
         if let Some(learned) =
             profile.filter(|_| stated.is_none()).and_then(|profile| self.knowledge.class(&profile.class))
         {
-            (class, doubt, confidence) = (learned, None, confidence.max(AS_LEARNED));
+            // An issuer's next document may be what this one seems to be, and a debt must not turn or vanish unseen.
+            let is_a_turn = class.is_payable()
+                && learned.is_built_in()
+                && learned.name != class.name
+                && (!learned.is_payable() || [class, learned].iter().any(|it| it.name == Class::CREDIT_NOTE));
+            let message = || {
+                format!("It looks like “{}”, as did one that was approved as this class", Class::title_of(&class.name))
+            };
+            doubt = is_a_turn.then(|| Finding::new(FindingCode::UncertainClass, &["class"], message()));
+            (class, confidence) = (learned, if is_a_turn { GUESS } else { confidence.max(AS_LEARNED) });
         }
         let is_read_again = context.may_change(&self.text, class, &fields.record);
         // Only a profile changes what the tables and the amounts are.
@@ -115,7 +124,7 @@ impl<'a> Document<'a> {
         let name = if name == Class::CREDIT_NOTE && self.text.is_self_billed() { Class::INVOICE } else { name };
         // What would be of a built-in class is not thereby of the user's class that has taken its name.
         let name = if self.class_named(name).is_some_and(Class::is_built_in) { name } else { Class::OTHER };
-        let (class, probability) = own::recognise(&self.text, &self.knowledge.classes, (name, probability))
+        let (class, probability) = own::recognise(self.judge, &self.text, &self.knowledge.classes, (name, probability))
             .or_else(|| Some((self.class_named(name)?, probability)))
             .unwrap_or((&Class::built_in()[0], 0.0));
         let rival = ranked.iter().map(|&(rival, _)| rival).find(|&rival| rival != class.name).unwrap_or_default();
@@ -131,7 +140,7 @@ impl<'a> Document<'a> {
             let message = "Vouch knows too few words of this page's language to be sure of anything on it";
             return (class, doubt(message.to_owned()), probability.min(GUESS));
         }
-        if class.name == Class::OTHER && class::demands_payment(&self.text) {
+        if [Class::OTHER, Class::DELIVERY_NOTE].contains(&class.name.as_str()) && class::demands_payment(&self.text) {
             return (
                 class,
                 doubt("It asks for payment by a date, as an invoice does".to_owned()),
@@ -200,9 +209,16 @@ impl<'a> Document<'a> {
             |table: &&TableSpec| table.name != Table::TAXES || !(class.is_built_in() && class.has_totals());
         let mut found: Vec<FoundTable> = Vec::new();
         for table in class.tables.iter().filter(is_by_columns) {
-            let learned = profile.filter(|_| table.name == Table::LINE_ITEMS).map(|profile| &profile.columns);
-            let search = Search { class, table, hints: Hints { given: &[], learned }, area: None, others: &found };
-            found.extend(table::find(self.judge, &text, search));
+            let find = |learned| {
+                let search = Search { class, table, hints: Hints { given: &[], learned }, area: None, others: &found };
+                table::find(self.judge, &text, search)
+            };
+            let lesson = profile.filter(|it| table.name == Table::LINE_ITEMS && !it.columns.is_empty());
+            let chosen = match lesson {
+                Some(profile) => taught::choose(&profile.columns, find(None), || find(Some(&profile.columns))),
+                None => find(None),
+            };
+            found.extend(chosen);
         }
         found
     }

@@ -17,6 +17,9 @@ const STREET: &str = "at:";
 const MOST_STREETS: usize = 6;
 /// In a shorter name, one other letter makes another name.
 const SHORTEST_MISREAD_NAME: usize = 10;
+/// The confidence of an issuer's name as it was approved, and of what was typed for its last document.
+const APPROVED_NAME: f32 = 0.995;
+const USUAL_VALUE: f32 = 0.95;
 
 pub fn name_mark(name_key: &str) -> String {
     format!("name:{name_key}")
@@ -105,8 +108,7 @@ pub fn profile<'a>(
         let in_its_spot = spot.is_some_and(|spot| {
             let mut names = fields.candidates(Pool::Names);
             names.any(|it| {
-                (is_its(&it.same) || Some(&it.same) == misread && is_misread(profile))
-                    && spots::fit(text, spot, it) > 0.0
+                (is_its(&it.same) || Some(&it.same) == misread && is_misread(profile)) && spots::fits(text, spot, it)
             })
         });
         // A tax id or a domain may be a parent company's or a portal's: it speaks only where no name does.
@@ -153,8 +155,8 @@ pub fn apply(profile: &Profile, class: &Class, fields: &mut indexmap::IndexMap<S
             party.value.as_deref().is_some_and(|name| profile.keys.contains(&name_mark(&parse::name_key(name))));
         let evidence = party.evidence.take().filter(|_| is_printed);
         *party = Field {
-            value: Some(profile.issuer.clone()),
-            confidence: 0.995,
+            value: Some(profile.issuer.as_str().into()),
+            confidence: APPROVED_NAME,
             evidence,
             reason: "As approved for this issuer".to_owned(),
             ..Field::default()
@@ -164,8 +166,8 @@ pub fn apply(profile: &Profile, class: &Class, fields: &mut indexmap::IndexMap<S
         fields.insert(
             name.clone(),
             Field {
-                value: Some(value.clone()),
-                confidence: 0.95,
+                value: Some(value.into()),
+                confidence: USUAL_VALUE,
                 reason: "This issuer's usual value".to_owned(),
                 ..Field::default()
             },

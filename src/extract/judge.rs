@@ -11,7 +11,11 @@ pub enum Question {
     Class,
     /// Whether the class that was chosen is right.
     ClassTrust,
+    /// Which of the user's classes it has; the last answer is none of them.
+    OwnClass,
     Field(String),
+    /// The same field again, with what the store knows.
+    Known(String),
     /// Which values these fields have together; a claim holds them as one row.
     Together(Vec<String>),
     /// Whether the value that was chosen for a field is right.
@@ -97,7 +101,11 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn fitted() -> Self {
-        Self { weights: Weights::fitted(), by_type_alone: false, transcript: None }
+        Self::by(Weights::fitted())
+    }
+
+    pub fn by(weights: &'a Weights) -> Self {
+        Self { weights, by_type_alone: false, transcript: None }
     }
 
     pub fn recording(weights: &'a Weights, by_type_alone: bool) -> Self {

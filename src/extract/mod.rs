@@ -42,7 +42,8 @@ pub mod fitting {
     pub use super::judge::{Answer, Claim, Question, RowValues, TaggedLine, Tagging, Transcript};
     pub use super::table::keyed::Located;
     pub use super::table::tags::{HEAD_COUNT, Pass, Step, Tag, Tags, expect};
-    pub use super::trial::{Trial, locate, trial};
+    pub use super::trial::{Trial, classify, locate, trial};
+    pub use super::trust::SURE;
     pub use super::weights::{NETWORKS, Tally, UNITS};
 }
 
@@ -105,7 +106,7 @@ pub fn outline(page: &Page, class: Option<&Class>) -> Outline {
 
 /// The values of a row's cells.
 pub fn row_values(row: &Row) -> RowValues {
-    row.cells.iter().filter_map(|(name, cell)| Some((name.clone(), cell.value.clone()?))).collect()
+    row.cells.iter().filter_map(|(name, cell)| Some((name.clone(), cell.text()?))).collect()
 }
 
 /// The value that a person means by clicking or boxing `area`, with its evidence.

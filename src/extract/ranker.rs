@@ -11,6 +11,8 @@ use crate::parse::Concepts;
 /// The head that all fields but names share; it weighs how labels relate to the field, whatever the field is.
 const ANY: &[&str] = &["any"];
 const KEPT: usize = 6;
+/// About what a label is worth, in log-odds. `Word` counts in these.
+const A_LABEL: f32 = 5.0;
 
 /// What a label means to the field that is being ranked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,8 +42,43 @@ pub struct Choice<'a> {
 /// A field's choices, the likeliest first. Never empty.
 pub type Ranking<'a> = Vec<Choice<'a>>;
 
-/// Log-odds added to a candidate, or to "not printed", for what the store knows.
-pub type Bonus<'a> = &'a dyn Fn(Option<&Candidate>) -> f32;
+/// What a person has settled about a candidate, or the page says outright. That is obeyed and not fitted, so a company
+/// outranks all that labels and a learned spot can add.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Word {
+    RuledOut = -12,
+    Against = -3,
+    #[default]
+    Nothing = 0,
+    For = 1,
+    /// The page names it as the seller.
+    Stated = 3,
+    /// It leads over a learned spot, where a contact may stand the next time.
+    OwnCompany = 6,
+    /// A company was approved as this issuer's buyer, though it may be another than the user's.
+    ApprovedCompany = 12,
+}
+
+/// What the store knows of a candidate, or of "not printed".
+#[derive(Clone, Debug, Default)]
+pub struct Known {
+    pub word: Word,
+    /// What it has in common with the place where the issuer's approved documents had the value.
+    pub spot: Features,
+    pub features: Features,
+}
+
+impl Known {
+    /// Whether it may be the value though no label says so.
+    fn is_proposed(&self) -> bool {
+        self.word > Word::Nothing || self.features.has("approved")
+    }
+}
+
+pub type Knowing<'a> = &'a dyn Fn(Option<&Candidate>) -> Known;
+
+/// A candidate, or "not printed", with its log-odds by the page alone.
+type Scored<'a> = (Option<&'a Candidate>, f32, Known);
 
 impl Sought {
     pub fn relation(&self, label: &Label) -> (Relation, Fit) {
@@ -63,7 +100,7 @@ pub fn rank<'a>(
     field: &str,
     sought: &Sought,
     candidates: &'a [Candidate],
-    bonus: Bonus,
+    knowing: Knowing,
 ) -> Ranking<'a> {
     let relate = |label: &Label| sought.relation(label);
     judge.ask(|| Question::Field(field.to_owned()));
@@ -78,14 +115,16 @@ pub fn rank<'a>(
 
     let labelled = |candidate: &Candidate| {
         candidate.labels().any(|label| label.is(sought.own)) && !candidate.features.has_all(&["form", "iban"])
-            || bonus(Some(candidate)) > 0.0
     };
-    let is_possible = |it: &&Candidate| (!sought.needs_label() || labelled(it)) && !sought.refuses(it);
+    let possible = candidates.iter().filter(|it| !sought.refuses(it)).map(|it| (it, knowing(Some(it))));
+    let possible = possible.filter(|(it, known)| {
+        known.word != Word::RuledOut && (!sought.needs_label() || labelled(it) || known.is_proposed())
+    });
     let is_sure =
         |label: &Label| !label.remote && label.fit == Fit::Whole && label.is(sought.own) && !label.is(sought.weak);
     let surely_labelled =
         candidates.iter().find(|it| sought.pool == Pool::Identifiers && it.left.as_ref().is_some_and(is_sure));
-    let scored = candidates.iter().filter(is_possible).map(|candidate| {
+    let scored = possible.map(|(candidate, known)| {
         let mut relations = label_features(candidate, &relate);
         // "Order number" may be the seller's own; "purchase order" cannot.
         let own = candidate.labels().find(|label| !label.remote && label.is(sought.own));
@@ -100,11 +139,11 @@ pub fn rank<'a>(
             (sought.heads, &relations),
             (sought.heads, &candidate.features),
         ];
-        (Some(candidate), judge.score(&parts, || claim(text, candidate)))
+        (Some(candidate), judge.score(&parts, || claim(text, candidate)), known)
     });
     let mut scored: Vec<_> = scored.collect();
-    scored.push((None, judge.score(&[(sought.heads, &absent)], Claim::default)));
-    grouped(scored, bonus)
+    scored.push((None, judge.score(&[(sought.heads, &absent)], Claim::default), knowing(None)));
+    grouped(judge, field, scored)
 }
 
 /// Ranks a field that has no weights of its own, by the `heads` of its type.
@@ -114,13 +153,15 @@ pub fn rank_by_type<'a>(
     field: &str,
     heads: &[&'static str],
     (candidates, absent): (&'a [Candidate], &Features),
-    bonus: Bonus,
+    knowing: Knowing,
 ) -> Ranking<'a> {
     judge.ask(|| Question::Field(field.to_owned()));
-    let scored = candidates.iter().map(|it| (Some(it), judge.score(&[(heads, &it.features)], || claim(text, it))));
+    let scored = candidates
+        .iter()
+        .map(|it| (Some(it), judge.score(&[(heads, &it.features)], || claim(text, it)), knowing(Some(it))));
     let mut scored: Vec<_> = scored.collect();
-    scored.push((None, judge.score(&[(heads, absent)], Claim::default)));
-    grouped(scored, bonus)
+    scored.push((None, judge.score(&[(heads, absent)], Claim::default), knowing(None)));
+    grouped(judge, field, scored)
 }
 
 fn claim(text: &Text, candidate: &Candidate) -> Claim {
@@ -154,13 +195,26 @@ fn label_features(candidate: &Candidate, relate: &dyn Fn(&Label) -> (Relation, F
     features
 }
 
-fn grouped<'a>(scored: Vec<(Option<&'a Candidate>, f32)>, bonus: Bonus) -> Ranking<'a> {
-    let mut probabilities: Vec<f32> = scored.iter().map(|&(candidate, score)| score + bonus(candidate)).collect();
+fn grouped<'a>(judge: &Judge, field: &str, scored: Vec<Scored<'a>>) -> Ranking<'a> {
+    let knows_something = scored.iter().any(|(.., known)| !(known.features.0.is_empty() && known.spot.0.is_empty()));
+    if knows_something {
+        judge.ask(|| Question::Known(field.to_owned()));
+    }
+    let with_known = |(candidate, score, known): &Scored| {
+        let prior = score + A_LABEL * f32::from(known.word as i8);
+        let claim = || Claim::value(candidate.map(|it| it.value.as_str()), None);
+        if knows_something {
+            judge.score_beyond(prior, &[(&["spot"], &known.spot), (&["known"], &known.features)], claim)
+        } else {
+            prior
+        }
+    };
+    let mut probabilities: Vec<f32> = scored.iter().map(with_known).collect();
     softmax(&mut probabilities);
     let mut mentions: Ranking = scored
         .iter()
         .zip(probabilities)
-        .map(|(&(candidate, _), probability)| Choice { candidate, probability })
+        .map(|(&(candidate, ..), probability)| Choice { candidate, probability })
         .collect();
     sort(&mut mentions);
     let mut choices = Ranking::new();

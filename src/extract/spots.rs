@@ -2,12 +2,15 @@
 
 use super::candidates::Candidate;
 use super::labels::Label;
+use super::ranker::{Known, Word};
 use super::text::{Mention, Text};
+use super::weights::Features;
 use crate::model::{FieldKind, Spot};
 use crate::parse::{self, SpanKind};
 
-/// The log-odds that a learned spot earns: enough to outweigh any label.
-const DECISIVE: f32 = 14.0;
+/// In line heights: how far a value may have moved and still be in its place, and how near its label stands.
+const SAME_HEIGHT: f32 = 0.7;
+const NEAR: f32 = 3.0;
 
 pub fn of(text: &Text, candidate: &Candidate) -> Spot {
     let key = |label: &Option<Label>| {
@@ -23,13 +26,17 @@ pub fn of(text: &Text, candidate: &Candidate) -> Spot {
     }
 }
 
-/// How well a candidate fits a spot, from 0 to about 1. Labels count most, since values move with a table's length.
-pub fn fit(text: &Text, spot: &Spot, candidate: &Candidate) -> f32 {
+pub fn fits(text: &Text, spot: &Spot, candidate: &Candidate) -> bool {
+    likeness(text, spot, candidate).is_some()
+}
+
+/// What a candidate has in common with a spot, if it stands there: by its label, or else by its place.
+fn likeness(text: &Text, spot: &Spot, candidate: &Candidate) -> Option<Features> {
     let own = of(text, candidate);
     let height = spot.rect.height();
     let in_column = own.rect.overlap_x(spot.rect) > 0.0;
     let in_place =
-        in_column && own.first_page == spot.first_page && (own.rect.top - spot.rect.top).abs() < 0.7 * height;
+        in_column && own.first_page == spot.first_page && (own.rect.top - spot.rect.top).abs() < SAME_HEIGHT * height;
     let (left, above) = (own.label_left == spot.label_left, own.label_above == spot.label_above);
     let by_label = left && !spot.label_left.is_empty()
         || above && !spot.label_above.is_empty() && (left || in_place || !is_near(text, candidate, &candidate.left));
@@ -37,8 +44,16 @@ pub fn fit(text: &Text, spot: &Spot, candidate: &Candidate) -> f32 {
     let is_figure = own.shape.contains('9') && !own.label_left.is_empty() && !spot.label_left.is_empty();
     let by_place =
         in_place && (left || own.shape == spot.shape && !is_figure && !is_near(text, candidate, &candidate.left));
-    let details = [left, above, in_column, in_place, own.shape == spot.shape].into_iter().filter(|&same| same).count();
-    if by_label || by_place { 0.3 + 0.16 * details as f32 + 0.15 * f32::from(by_label && left) } else { 0.0 }
+    (by_label || by_place).then(|| {
+        let mut features = Features::default();
+        features.flag("same_label", by_label && left);
+        features.flag("same_left", left);
+        features.flag("same_above", above);
+        features.flag("same_column", in_column);
+        features.flag("same_place", in_place);
+        features.flag("same_shape", own.shape == spot.shape);
+        features
+    })
 }
 
 fn is_near(text: &Text, candidate: &Candidate, label: &Option<Label>) -> bool {
@@ -46,18 +61,24 @@ fn is_near(text: &Text, candidate: &Candidate, label: &Option<Label>) -> bool {
     label.as_ref().is_some_and(|label| {
         !label.remote
             && (text.printed(&label.mention).ends_with(':')
-                || rect.left - text.rect(&label.mention).right < 3.0 * rect.height())
+                || rect.left - text.rect(&label.mention).right < NEAR * rect.height())
     })
 }
 
 /// What a profile's spot for a field says for or against a candidate, or for "not printed".
-pub fn bonus(text: &Text, spot: Option<&Option<Spot>>, candidate: Option<&Candidate>) -> f32 {
+pub fn known(text: &Text, spot: Option<&Option<Spot>>, candidate: Option<&Candidate>) -> Known {
     match (spot, candidate) {
-        (Some(Some(spot)), Some(candidate)) => {
-            DECISIVE * fit(text, spot, candidate) * if spot.wrong { -1.0 } else { 1.0 }
+        (Some(Some(spot)), Some(candidate)) => match likeness(text, spot, candidate) {
+            Some(_) if spot.wrong => Known { word: Word::Against, ..Known::default() },
+            Some(spot) => Known { word: Word::For, spot, ..Known::default() },
+            None => Known::default(),
+        },
+        (Some(None | Some(Spot { wrong: true, .. })), None) => {
+            let mut known = Known::default();
+            known.features.add(&["was_absent"]);
+            known
         }
-        (Some(None | Some(Spot { wrong: true, .. })), None) => 2.0,
-        _ => 0.0,
+        _ => Known::default(),
     }
 }
 
@@ -97,12 +118,12 @@ pub fn values_in(text: &Text, whole: &Mention, kind: FieldKind) -> Vec<Candidate
 
 /// The values at a learned spot that `known` lacks.
 pub fn missing_at(text: &Text, spot: &Spot, kind: FieldKind, known: &[Candidate]) -> Vec<Candidate> {
-    if spot.wrong || known.iter().any(|candidate| fit(text, spot, candidate) > 0.0) {
+    if spot.wrong || known.iter().any(|candidate| fits(text, spot, candidate)) {
         return Vec::new();
     }
     let values = text.front_and_back().flat_map(|at| values_in(text, &text.whole(at), kind));
     let is_fitting = |candidate: &Candidate| {
-        fit(text, spot, candidate) > 0.0 && (!spot.label_left.is_empty() || candidate.mention.bytes.start == 0)
+        fits(text, spot, candidate) && (!spot.label_left.is_empty() || candidate.mention.bytes.start == 0)
     };
     values.filter(is_fitting).take(4).collect()
 }

@@ -11,8 +11,9 @@ use super::judge::Judge;
 use super::ranker::Relation;
 use super::sought::{Pool, Sought};
 use super::text::{PageText, Text};
+use super::weights::Weights;
 use super::{accounts, issuer, spots, table};
-use crate::model::{Class, Field, FieldKind, FieldSpec, Knowledge, Origin, Page, Record, Role, Spot, Table};
+use crate::model::{Class, Field, FieldKind, FieldSpec, Knowledge, Page, Record, Role, Spot};
 use crate::parse;
 
 pub struct Observation {
@@ -34,11 +35,18 @@ pub struct Observation {
 }
 
 /// Looks each approved value up on the page. `None` if nothing there would identify the issuer again.
-pub fn observe(pages: &[Page], proposed: &Record, approved: &Record, class: &Class) -> Option<Observation> {
+pub fn observe(
+    weights: &Weights,
+    pages: &[Page],
+    proposed: &Record,
+    approved: &Record,
+    class: &Class,
+) -> Option<Observation> {
     let pages = PageText::all(pages);
     let mut knowledge = Knowledge::default();
     knowledge.classes.extend((!class.is_built_in()).then(|| class.clone()));
-    let document = Document { judge: &Judge::fitted(), text: Text::new(&pages), embedded: None, knowledge: &knowledge };
+    let document =
+        Document { judge: &Judge::by(weights), text: Text::new(&pages), embedded: None, knowledge: &knowledge };
     let (text, unaided) = (&document.text, document.read(class, &Default::default()));
 
     let mut spots = BTreeMap::new();
@@ -58,7 +66,7 @@ pub fn observe(pages: &[Page], proposed: &Record, approved: &Record, class: &Cla
         } else if let Some(mention) = mention_of(text, spec, field, &known) {
             let date =
                 dates::reading(text, &mention).filter(|date| spec.kind == FieldKind::Date && date.swapped.is_some());
-            day_first = date.map(|date| field.value == Some(date.date.to_string())).or(day_first);
+            day_first = date.map(|date| field.date() == Some(date.date)).or(day_first);
             spots.insert(spec.name.clone(), Some(spots::of(text, &mention)));
         }
     }
@@ -89,7 +97,7 @@ pub fn observe(pages: &[Page], proposed: &Record, approved: &Record, class: &Cla
         mistaken_name: taken.filter(|name| !keys.contains(&issuer::name_mark(name))),
         keys,
         spots,
-        columns: columns(text, approved, class),
+        columns: table::taught::columns(text, class, &unaided.record, approved),
         day_first,
         accounts: accounts::seen(&unaided, approved),
         charges: sums::charges(text, approved),
@@ -112,25 +120,6 @@ fn keys(text: &Text, issuer: &str, approved: &Record, printed_names: &[String], 
     keys.extend(issuer::sure_tax_id(approved).map(issuer::tax_id_mark));
     keys.extend(domains.map(|domain| issuer::domain_mark(&domain)));
     keys.into_iter().collect()
-}
-
-/// The role of each heading: as approved, and for rows that were keyed, as their values show.
-fn columns(text: &Text, approved: &Record, class: &Class) -> BTreeMap<String, Option<String>> {
-    let is_distinct = |heading: &str| {
-        !heading.is_empty()
-            && approved.printed_columns(Table::LINE_ITEMS).iter().filter(|other| other.heading == heading).count() == 1
-    };
-    let distinct = approved.printed_columns(Table::LINE_ITEMS).iter().filter(|column| is_distinct(&column.heading));
-    let mut columns: BTreeMap<_, _> =
-        distinct.map(|column| (parse::key(&column.heading), column.role.clone())).collect();
-    let mut cells = approved.line_items().iter().flat_map(|item| item.cells.values());
-    if let Some(table) = class.table(Table::LINE_ITEMS).filter(|_| cells.any(|cell| cell.origin == Origin::Entered)) {
-        let rows: Vec<_> = approved.line_items().iter().map(super::row_values).collect();
-        let shown = table::keyed::roles_shown_by(text, class, table, &rows);
-        columns.retain(|_, role| shown.iter().all(|(_, other)| other != role));
-        columns.extend(shown);
-    }
-    columns
 }
 
 /// Where a field's value is printed: at its evidence, or else at its likeliest mention.

@@ -3,7 +3,7 @@
 use rust_decimal::Decimal;
 
 use super::candidates::{Candidate, amounts, taxes};
-use super::labels::Fit;
+use super::labels::{Fit, Label};
 use super::text::Text;
 use super::weights::{Features, step};
 use crate::model::{Adjustment, Origin, Sums};
@@ -40,6 +40,12 @@ impl<'a> Picks<'a> {
 
 fn size(pick: Option<&Candidate>) -> Option<Decimal> {
     pick.map(|pick| pick.amount.abs())
+}
+
+/// The lines' sum under the word for it is the subtotal, even where it is the total too.
+pub fn is_named_sum(candidate: &Candidate) -> bool {
+    let is_own = |label: &Label| label.fit == Fit::Whole && !label.remote && label.is(Subtotal.into());
+    candidate.features.has_all(&["lines", "equal"]) && candidate.labels().any(is_own)
 }
 
 fn is_rounding(candidate: &Candidate) -> bool {
@@ -231,7 +237,7 @@ impl<'a> Totals<'a> {
         };
         self.adjustments(picks)
             .into_iter()
-            .map(|(candidate, amount)| Adjustment { label: label(candidate), amount: amount.to_string() })
+            .map(|(candidate, amount)| Adjustment { label: label(candidate), amount })
             .collect()
     }
 }

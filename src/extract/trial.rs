@@ -33,6 +33,15 @@ pub fn trial(pages: &[Page], Trial { weights, knowledge, class, by_type_alone }:
     (proposal, judge.into_transcript())
 }
 
+/// Only the class, and its confidence.
+pub fn classify(pages: &[Page], weights: &Weights, knowledge: &Knowledge) -> (String, f32, Transcript) {
+    let pages = PageText::all(pages);
+    let judge = Judge::recording(weights, false);
+    let (class, _, confidence) =
+        Document { judge: &judge, text: Text::new(&pages), embedded: None, knowledge }.classify();
+    (class.name.clone(), confidence, judge.into_transcript())
+}
+
 /// Where each of some known rows stands; `None` if one of them is not on the page.
 pub fn locate(pages: &[Page], class: &Class, table: &TableSpec, rows: &[RowValues]) -> Option<Vec<Located>> {
     keyed::locate(&Text::new(&PageText::all(pages)), class, table, rows)

@@ -6,10 +6,10 @@ use super::labels::{Fit, Label};
 use super::ranker::{Choice, Ranking, Relation};
 use super::sought::{Pool, Sought};
 use super::text::Text;
-use super::totals::Agreement;
+use super::totals::{self, Agreement};
 use super::weights::{Features, log_odds, probability};
 use crate::model::{Alternative, Class, Field, Origin};
-use crate::parse::{self, Concept::Subtotal};
+use crate::parse;
 
 /// Below this confidence a field is marked for review.
 pub const SURE: f32 = 0.93;
@@ -17,8 +17,9 @@ pub const SURE: f32 = 0.93;
 const SURE_OF_SCANNED_NAME: f32 = 0.98;
 /// The same for what no payment rests on: descriptive fields, and the absence of side facts such as a tip.
 const SURE_ENOUGH: f32 = 0.5;
-/// An empty field misleads less than a wrong one, and is not marked over a weak candidate.
+/// An empty field misleads less than a wrong one, least of all where its candidates are weak.
 const SURE_OF_ABSENCE: f32 = 0.85;
+const SURE_OVER_WEAK: f32 = 0.65;
 /// What OCR is less sure of than this is a guess, however well it is placed, unless a sum bears it out.
 const HALF_READ: f32 = 0.5;
 /// Less likely runners-up are junk.
@@ -59,11 +60,9 @@ impl Contest<'_> {
                 is_nothing(&&best)
                     && self.ranking.iter().filter(is_nothing).map(|it| it.probability).sum::<f32>() > SURE
             }
-            // The lines' sum under the word for it is the subtotal, even where it is the total too.
             "subtotal" => best.candidate.is_some_and(|it| {
-                let is_own = |label: &Label| label.fit == Fit::Whole && !label.remote && label.is(Subtotal.into());
                 let has_rival = self.ranking[1..].iter().any(|it| it.candidate.is_some() && it.probability > RIVAL);
-                it.features.has_all(&["lines", "equal"]) && it.labels().any(is_own) && !has_rival
+                totals::is_named_sum(it) && !has_rival
             }),
             "bank_account" => {
                 let has_check_digits = best.candidate.is_some_and(|it| parse::is_checked_account(&it.value));
@@ -74,6 +73,7 @@ impl Contest<'_> {
         let least = match best.candidate {
             _ if descriptive => SURE_ENOUGH,
             None if is_side_fact => SURE_ENOUGH,
+            None if self.sought.is_some_and(|sought| self.has_only_weak_candidates(&sought)) => SURE_OVER_WEAK,
             None if self.sought.is_some() => SURE_OF_ABSENCE,
             Some(_) if is_undisputed => SURE_ENOUGH,
             _ if text.is_scan() && self.sought.is_some_and(|sought| sought.pool == Pool::Names) => SURE_OF_SCANNED_NAME,
@@ -84,13 +84,13 @@ impl Contest<'_> {
         let alternative = |choice: &Choice| {
             let candidate = choice.candidate?;
             Some(Alternative {
-                value: candidate.value.clone(),
+                value: candidate.value.as_str().into(),
                 confidence: choice.probability,
                 evidence: Some(candidate.evidence.clone()),
             })
         };
         let mut field = Field {
-            value: best.candidate.map(|candidate| candidate.value.clone()),
+            value: best.candidate.map(|candidate| candidate.value.as_str().into()),
             confidence,
             needs_review,
             confirmed: false,
@@ -103,6 +103,14 @@ impl Contest<'_> {
             withhold_if_doubted(&mut field);
         }
         field
+    }
+
+    /// Any page has dates and numbers. Those that are labelled as something else are no reason to doubt an empty field.
+    fn has_only_weak_candidates(&self, sought: &Sought) -> bool {
+        let rivals = self.ranking.iter().filter(|it| it.probability > RIVAL).filter_map(|it| it.candidate);
+        let mut labels = rivals.flat_map(Candidate::labels).filter(|it| !it.remote);
+        matches!(sought.pool, Pool::Dates | Pool::Identifiers)
+            && labels.all(|it| !matches!(sought.relation(it).0, Relation::Own | Relation::Unknown))
     }
 
     /// The ranker's probability, corrected by how such answers fared on issuers left out of the fit.

@@ -18,6 +18,10 @@ pub struct Feature {
 }
 
 impl Feature {
+    pub fn name(&self) -> &'static str {
+        self.parts[0]
+    }
+
     pub fn at_unit_value(self) -> Self {
         Self { value: 1.0, ..self }
     }

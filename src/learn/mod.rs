@@ -8,13 +8,25 @@ use std::collections::BTreeSet;
 pub use folder::folder;
 use rustc_hash::FxHashMap;
 
+use crate::extract::Weights;
 use crate::model::review::KeptApproval;
 use crate::model::{Class, Company, FieldKind, Knowledge, Page, Profile, Proposal, Record};
 use crate::{extract, parse};
 
 /// What one approved document teaches; `None` if nothing tells its issuer.
 pub fn lesson(pages: &[Page], proposal: &Proposal, approved: &Record, class: &Class) -> Option<Profile> {
-    let seen = extract::observe(pages, &proposal.record, approved, class)?;
+    lesson_by(Weights::fitted(), pages, proposal, approved, class)
+}
+
+/// The same with the weights that made the proposal.
+pub fn lesson_by(
+    weights: &Weights,
+    pages: &[Page],
+    proposal: &Proposal,
+    approved: &Record,
+    class: &Class,
+) -> Option<Profile> {
+    let seen = extract::observe(weights, pages, &proposal.record, approved, class)?;
     let typed_only = class.fields.iter().filter(|spec| spec.manual && spec.kind == FieldKind::Text);
     let values = |name: &str| approved.value(name).map(str::to_owned).into_iter().collect();
     Some(Profile {

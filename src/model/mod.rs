@@ -29,6 +29,7 @@ pub mod signs;
 mod sums;
 mod table;
 mod target;
+mod value;
 
 pub use check::{Check, Term};
 pub use class::{Class, FieldKind, FieldSpec, TableSpec};
@@ -47,3 +48,4 @@ pub use role::Role;
 pub use row_cells::RowCells;
 pub use sums::{Sums, is_far, roughly};
 pub use table::{Column, Row, Table};
+pub use value::Value;

@@ -8,7 +8,7 @@ use rust_decimal::Decimal;
 use serde::{Deserialize, Serialize};
 
 use super::target::Target;
-use super::{Column, Finding, Place, Row, Sighting, Table};
+use super::{Column, Finding, Place, Row, Sighting, Table, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct DocumentId(pub i64);
@@ -112,20 +112,22 @@ impl Record {
     /// Takes the mark from the fields and cells that `is_cleared` names.
     pub fn unmark(&mut self, is_cleared: impl Fn(&Field) -> bool) {
         let is_wanted = |field: &Field| field.needs_review && is_cleared(field);
-        let cells = self.tables.values_mut().flat_map(|table| table.cells_where(is_wanted));
+        let cells = self.tables.values_mut().flat_map(|table| table.cells_where(Row::is_marked, is_wanted));
         self.fields.values_mut().filter(|field| is_wanted(field)).chain(cells).for_each(|it| it.needs_review = false);
     }
 
     pub fn needs_review(&self) -> bool {
-        !self.findings.is_empty() || self.fields_and_cells().any(|field| field.needs_review)
+        !self.findings.is_empty()
+            || self.fields.values().any(|field| field.needs_review)
+            || self.tables.values().any(Table::is_marked)
     }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Field {
-    /// An ISO date, a plain decimal with a point, an ISO 4217 code or text; `None` if not printed.
-    pub value: Option<String>,
+    /// `None` if not printed.
+    pub value: Option<Value>,
     /// The probability that `value` is right, also when it is `None`.
     pub confidence: f32,
     pub needs_review: bool,
@@ -143,29 +145,33 @@ impl Field {
 
     /// A value that leaves no room for doubt, such as one a person typed.
     pub fn certain(value: Option<String>, origin: Origin, evidence: Option<Evidence>) -> Self {
-        Self { value, confidence: 1.0, origin, evidence, ..Self::default() }
+        Self { value: value.map(Value::from), confidence: 1.0, origin, evidence, ..Self::default() }
     }
 
     /// Marks a value that reads two ways, and offers the other reading first.
     pub fn offer_other_reading(&mut self, other: String, reason: String) {
         (self.confidence, self.needs_review, self.reason) = (self.confidence / 2.0, true, reason);
-        let other = Alternative { value: other, confidence: self.confidence, evidence: self.evidence.clone() };
+        let other = Alternative { value: other.into(), confidence: self.confidence, evidence: self.evidence.clone() };
         self.runners_up.insert(0, other);
     }
 
     /// Whether it is in doubt between a date and the one with day and month exchanged.
     pub fn is_ambiguous_date(&self) -> bool {
         let exchanged = self.date().and_then(|date| Date::new(date.year(), date.day(), date.month()).ok());
-        let other = self.runners_up.first().and_then(|other| other.value.parse().ok());
+        let other = self.runners_up.first().and_then(|other| other.value.date());
         self.needs_review && exchanged.is_some() && exchanged == other
     }
 
+    pub fn text(&self) -> Option<String> {
+        self.value.as_deref().map(str::to_owned)
+    }
+
     pub fn amount(&self) -> Option<Decimal> {
-        self.value.as_deref()?.parse().ok()
+        self.value.as_ref()?.amount()
     }
 
     pub fn date(&self) -> Option<Date> {
-        self.value.as_deref()?.parse().ok()
+        self.value.as_ref()?.date()
     }
 
     /// Empties a doubted value that nobody will look at. It stays as the first runner-up.
@@ -205,7 +211,7 @@ pub struct Evidence {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Alternative {
-    pub value: String,
+    pub value: Value,
     pub confidence: f32,
     pub evidence: Option<Evidence>,
 }
@@ -214,8 +220,8 @@ pub struct Alternative {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Adjustment {
     pub label: String,
-    /// A plain decimal, negative if it lowers the total.
-    pub amount: String,
+    /// Negative if it lowers the total.
+    pub amount: Decimal,
 }
 
 /// How a document, or a person, writes numbers and dates. `None` where nothing tells.

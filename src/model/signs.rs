@@ -19,7 +19,7 @@ pub fn credited(amount: &str) -> String {
 
 fn change(field: &mut Field, changed: fn(&str) -> String) {
     let others = field.runners_up.iter_mut().map(|other| &mut other.value);
-    field.value.iter_mut().chain(others).for_each(|value| *value = changed(value));
+    field.value.iter_mut().chain(others).for_each(|value| *value = changed(value).into());
 }
 
 /// Turns each column of amounts as a whole, so that a charge among credits stays their opposite.

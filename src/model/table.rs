@@ -13,8 +13,8 @@ pub struct Table {
     /// The columns of the printed table that the rows came from.
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
-    /// By row id: what a printed discount or tax adds to that row's quantity times price, as a plain decimal.
-    pub adjustments: BTreeMap<u32, String>,
+    /// By row id: what a printed discount or tax adds to that row's quantity times price.
+    pub adjustments: BTreeMap<u32, Decimal>,
 }
 
 impl Table {
@@ -29,13 +29,21 @@ impl Table {
     }
 
     pub fn cells_mut(&mut self) -> impl Iterator<Item = &mut Field> {
-        self.cells_where(|_| true)
+        self.rows.iter_mut().flat_map(|row| row.cells.values_mut())
     }
 
-    /// The other rows stay shared with the table's copies.
-    pub fn cells_where(&mut self, is_wanted: impl Fn(&Field) -> bool + Copy) -> impl Iterator<Item = &mut Field> {
-        let rows = self.rows.iter_mut().filter(move |row| row.cells.values().any(is_wanted));
+    /// Looks only in the rows that `may_have` one. The other rows stay shared with the table's copies.
+    pub fn cells_where(
+        &mut self,
+        may_have: fn(&Row) -> bool,
+        is_wanted: impl Fn(&Field) -> bool + Copy,
+    ) -> impl Iterator<Item = &mut Field> {
+        let rows = self.rows.iter_mut().filter(move |row| may_have(row) && row.cells.values().any(is_wanted));
         rows.flat_map(|row| row.cells.values_mut()).filter(move |cell| is_wanted(cell))
+    }
+
+    pub fn is_marked(&self) -> bool {
+        self.rows.iter().any(Row::is_marked)
     }
 
     /// `None` if no row has an amount there.
@@ -44,7 +52,7 @@ impl Table {
     }
 
     pub fn adjustment(&self, row: &Row) -> Option<Decimal> {
-        self.adjustments.get(&row.id)?.parse().ok()
+        self.adjustments.get(&row.id).copied()
     }
 
     /// A row as people call it: "Line 2", "Taxes row 1". `row` counts from 0.
@@ -67,6 +75,10 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn is_marked(&self) -> bool {
+        self.cells.digest().is_marked
+    }
+
     pub fn value(&self, column: &str) -> Option<&str> {
         self.cell(column)?.value.as_deref()
     }
@@ -76,8 +88,8 @@ impl Row {
     }
 
     /// The columns that have a value, with it.
-    pub fn values(&self) -> impl Iterator<Item = (&String, &String)> {
-        self.cells.iter().filter_map(|(column, cell)| Some((column, cell.value.as_ref()?)))
+    pub fn values(&self) -> impl Iterator<Item = (&String, &str)> {
+        self.cells.iter().filter_map(|(column, cell)| Some((column, cell.value.as_deref()?)))
     }
 
     pub fn has_values_of(&self, other: &Self) -> bool {

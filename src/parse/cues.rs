@@ -55,6 +55,8 @@ pub enum Cue {
     Method,
     /// A means that pays at the time of the purchase.
     Card,
+    /// Heads who is owed, where a marketplace writes the invoice.
+    SoldBy,
     ReverseCharge,
     IntraEu,
     Services,

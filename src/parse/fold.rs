@@ -1,7 +1,7 @@
 //! Text with case, accents and punctuation folded away, so that spellings compare equal.
 
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
@@ -104,19 +104,25 @@ pub fn shape(text: &str) -> String {
 }
 
 fn push_folded(letter: char, key: &mut String) {
-    // Unicode's own tables are slow, and nearly all that is not ASCII is one of these.
-    static LATIN: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let folded = |letter| {
-            let mut key = String::new();
-            push_any_folded(letter, &mut key);
-            key
-        };
-        ('\0'..='ſ').map(folded).collect()
-    });
+    /// Unicode's own tables are slow, so each run of so many letters of the alphabets is folded once.
+    const RUN: u32 = 64;
+    const LAST_OF_ALPHABETS: char = '\u{1fff}';
+    static RUNS: [OnceLock<Vec<String>>; (LAST_OF_ALPHABETS as usize + 1) / RUN as usize] =
+        [const { OnceLock::new() }; _];
+    let folded = |code: u32| {
+        let mut key = String::new();
+        char::from_u32(code).into_iter().for_each(|letter| push_any_folded(letter, &mut key));
+        key
+    };
     match letter {
         _ if letter.is_ascii_alphanumeric() => key.push(letter.to_ascii_lowercase()),
         '\0'..='\x7f' | '‐'..='⁞' | '₠'..='₿' => {}
-        ..='ſ' => key.push_str(&LATIN[letter as usize]),
+        ..=LAST_OF_ALPHABETS => {
+            let (run, at) = (letter as u32 / RUN, letter as u32 % RUN);
+            key.push_str(
+                &RUNS[run as usize].get_or_init(|| (run * RUN..(run + 1) * RUN).map(folded).collect())[at as usize],
+            );
+        }
         '一'..='鿿' => key.push(letter),
         _ => push_any_folded(letter, key),
     }

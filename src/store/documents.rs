@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use anyhow::{Result, anyhow};
 use rusqlite::{OptionalExtension, params};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use serde_json::to_string as to_json;
 
 use super::files::{SOURCE_COLUMNS, source};
@@ -12,7 +12,7 @@ use super::packing::{json, pack, unpack};
 use super::row_blocks::{Contents, frozen_tables_of, tables_of};
 use super::{Db, FileId};
 use crate::model::review::{Document, Status, Values, Work};
-use crate::model::{Class, DocumentId, FieldSpec, Finding, Page, PageRange, Proposal, Role, Row};
+use crate::model::{Class, DocumentId, FieldSpec, Finding, Page, PageRange, Proposal, Role};
 
 /// A document with what its record is made from. Its record and status leave out findings across documents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,15 +20,6 @@ pub struct Stored {
     pub file: FileId,
     pub document: Document,
     pub proposal: Proposal,
-}
-
-/// Is written as `{"description": "Toner", "amount": "3.00"}`.
-struct BareRow<'a>(&'a Row);
-
-impl Serialize for BareRow<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.values())
-    }
 }
 
 /// The tables with a row for each current document, besides `documents` itself.
@@ -200,21 +191,7 @@ impl Db {
         let Stored { document: Document { record, work, .. }, proposal, .. } = &*short;
         let packed = (id.0, pack(&work.edits)?, pack(record)?, pack(proposal)?, blocks);
         self.run("REPLACE INTO records VALUES (?, ?, ?, ?, ?)", packed)?;
-
-        let same = contents.record.iter().filter(|(name, chain)| old.record.get(*name) == Some(chain));
-        let same: Vec<&String> = same.map(|(name, _)| name).collect();
-        if stored.document.id == id {
-            let delete = "DELETE FROM document_lines
-                          WHERE document_id = ? AND table_name NOT IN (SELECT value FROM json_each(?))";
-            self.run(delete, (id.0, to_json(&same)?))?;
-        }
-        for (name, table) in &stored.document.record.tables {
-            if !table.rows.is_empty() && !same.contains(&name) {
-                let rows: Vec<_> = table.rows.iter().map(BareRow).collect();
-                self.run("INSERT INTO document_lines VALUES (?, ?, ?)", (id.0, name, to_json(&rows)?))?;
-            }
-        }
-        Ok(())
+        self.put_lines(id, &stored.document.record, &contents, stored.document.id != id)
     }
 
     /// Takes a document out of the current ones. `cause` follows "it was".

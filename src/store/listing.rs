@@ -10,8 +10,8 @@ use super::Db;
 use super::files::{SOURCE_COLUMNS, source};
 use super::packing::json;
 use crate::model::data_table::PAYABLE_CLASSES;
-use crate::model::review::{Cells, Filter, Row, Sort, TableCells, Target};
-use crate::model::{DocumentId, Finding, PageRange, Table};
+use crate::model::review::{Filter, Row, Sort, Target};
+use crate::model::{DocumentId, Finding, PageRange};
 
 /// SQLite leaves out the joins that a statement does not use.
 const TABLES: &str = "documents d LEFT JOIN document_values v ON v.document_id = d.id
@@ -68,22 +68,6 @@ impl Db {
         let mut select =
             self.sql.prepare_cached(&format!("SELECT {ROW_COLUMNS}, {SOURCE_COLUMNS} FROM {TABLES} WHERE d.id = ?"))?;
         select.query_and_then([id.0], |row| self.read_row(row))?.next().transpose()
-    }
-
-    pub fn lines(&self, id: DocumentId) -> Result<Vec<Cells>> {
-        self.table_rows(id, Table::LINE_ITEMS)
-    }
-
-    pub fn table_rows(&self, id: DocumentId, table: &str) -> Result<Vec<Cells>> {
-        let mut select =
-            self.sql.prepare_cached("SELECT lines FROM document_lines WHERE document_id = ? AND table_name = ?")?;
-        Ok(select.query_and_then((id.0, table), |row| json(row, 0))?.next().transpose()?.unwrap_or_default())
-    }
-
-    pub fn tables(&self, id: DocumentId) -> Result<TableCells> {
-        let mut select =
-            self.sql.prepare_cached("SELECT table_name, lines FROM document_lines WHERE document_id = ?")?;
-        select.query_and_then([id.0], |row| Ok((row.get(0)?, json(row, 1)?)))?.collect()
     }
 
     pub(super) fn select(

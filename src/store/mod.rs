@@ -14,6 +14,7 @@ mod history;
 pub mod language_model;
 mod ledger;
 mod lessons;
+mod lines;
 mod listing;
 mod memo;
 mod named_tables;

@@ -91,6 +91,11 @@ impl Db {
 }
 
 impl Blocks {
+    /// Of a block that is known.
+    pub fn length(&self, id: i64) -> usize {
+        self.rows[&id].len()
+    }
+
     /// Gives the tables that `chains` names their rows.
     pub fn fill<'a>(
         &mut self,

@@ -29,7 +29,7 @@ pub(super) fn keep_values(db: &Db, stored: &mut Stored) -> Result<()> {
         (frozen.table, frozen.confirmed) = (table.clone(), true);
         frozen
             .table
-            .cells_where(|cell| !is_awaited(cell) && !cell.is_settled())
+            .cells_where(|_| true, |cell| !is_awaited(cell) && !cell.is_settled())
             .for_each(|cell| *cell = accepted(cell));
     }
     Ok(())

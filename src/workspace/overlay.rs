@@ -29,9 +29,11 @@ pub(super) fn overlaid(proposal: &Record, edits: &Edits, class: &Class) -> Recor
     for spec in &class.tables {
         let mut table = proposed.shift_remove(&spec.name).unwrap_or_default();
         if let Some(frozen) = edits.tables.get(&spec.name).filter(|frozen| frozen.fits(spec)) {
+            let mut fitting = None;
             let known_cells = |row: &Row| {
-                let mut columns = spec.columns.iter();
-                if row.cells.keys().all(|name| columns.any(|column| column.name == *name)) {
+                let (own, mut columns) = (Some(row.cells.digest().columns), spec.columns.iter());
+                if own == fitting || row.cells.keys().all(|name| columns.any(|column| column.name == *name)) {
+                    fitting = own;
                     return row.clone();
                 }
                 let cells = spec.columns.iter().filter_map(|column| row.cells.get_key_value(&column.name));
@@ -65,7 +67,8 @@ fn follow_date_order(record: &mut Record, proposal: &Record) {
     }
     for (name, turned) in dates {
         let Some(field) = record.fields.get_mut(name).filter(|field| !field.is_settled()) else { continue };
-        let (Some(value), Some(other)) = (&mut field.value, field.runners_up.iter_mut().find(|it| it.value == turned))
+        let (Some(value), Some(other)) =
+            (&mut field.value, field.runners_up.iter_mut().find(|it| *it.value == *turned))
         else {
             continue;
         };
@@ -81,10 +84,8 @@ fn follow_corrected_tax(record: &mut Record, proposal: &Record) {
         if field.is_settled() && cell.amount().is_some() && cell.amount() == proposal.amount(name) {
             let origin = if field.origin == Origin::Entered { Origin::Computed } else { cell.origin };
             let evidence = cell.evidence.take().filter(|_| origin == cell.origin).or(field.evidence.clone());
-            *cell = Field {
-                reason: format!("The same as the {name}"),
-                ..Field::certain(field.value.clone(), origin, evidence)
-            };
+            *cell =
+                Field { reason: format!("The same as the {name}"), ..Field::certain(field.text(), origin, evidence) };
         }
     }
     if taxes.rows[0].value("amount").is_none() && record.fields.get("tax").is_some_and(Field::is_settled) {

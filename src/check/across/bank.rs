@@ -55,7 +55,7 @@ pub fn other_ibans(record: &Record) -> Vec<String> {
     let listed = record.fields.get("iban").filter(|iban| iban.origin == Origin::Embedded);
     // One with evidence was read from the page instead.
     let others = listed.into_iter().flat_map(|iban| &iban.runners_up).filter(|other| other.evidence.is_none());
-    others.map(|other| other.value.clone()).collect()
+    others.map(|other| other.value.to_string()).collect()
 }
 
 pub fn same_accounts(one: &KeyFacts, other: &KeyFacts) -> bool {

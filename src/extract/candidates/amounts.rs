@@ -1,17 +1,29 @@
 //! Amounts as candidates, with the arithmetic that ties them to each other.
 
 use rust_decimal::Decimal;
+use rustc_hash::FxHashSet;
 
 use super::{Candidate, converted, describe_repeats, taxes};
 use crate::extract::labels::Fit;
 use crate::extract::table::FoundTable;
 use crate::extract::text::{At, Mention, Text};
-use crate::model::{FieldKind, Sums};
+use crate::model::{FieldKind, Place, Sums};
 use crate::parse::Concept::*;
 use crate::parse::{self, Concept, Concepts, NumberReading};
 
 const MOST: usize = 60;
 const LONGEST_BARE_AMOUNT: usize = 9;
+
+fn corner(place: Place) -> [u32; 3] {
+    [place.page, place.rect.left.to_bits(), place.rect.top.to_bits()]
+}
+
+/// Where the quantities stand that give their rows' amounts. The 1 after "Freight" is no charge.
+fn counts_in(found: &FoundTable) -> FxHashSet<[u32; 3]> {
+    let proved =
+        found.table.rows.iter().filter(|row| row.cells.digest().product.is_some() && !row.cells.digest().is_off);
+    proved.filter_map(|row| Some(corner(row.cells.get("quantity")?.evidence.as_ref()?.place))).collect()
+}
 
 /// The amounts outside the item table, in reading order.
 pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
@@ -19,6 +31,7 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
     let pages = text.all().filter(|at| {
         at.page < 3 || at.page + 2 >= text.pages.len() || (last_table_page..last_table_page + 2).contains(&at.page)
     });
+    let counts = table.filter(|table| !table.is_confirmed()).map(counts_in).unwrap_or_default();
     let mut candidates = Vec::new();
     for at in pages.filter(|&at| text.meaning(at).has_digits()) {
         let in_table = table.is_some_and(|table| table.holds(at));
@@ -28,7 +41,8 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
         let numbers = text.meaning(at).spans.iter().filter_map(|span| Some((span, span.number()?)));
         let found =
             numbers.filter_map(|(span, number)| candidate(text, Mention { at, bytes: span.bytes.clone() }, number));
-        for mut candidate in found.chain(misread(text, at)) {
+        let is_money = |it: &Candidate| !(in_table && counts.contains(&corner(it.evidence.place)));
+        for mut candidate in found.chain(misread(text, at)).filter(is_money) {
             candidate.features.flag("in_table", in_table);
             if let Some(column) = table
                 .filter(|table| !in_table && table.ends_before(at))
@@ -41,6 +55,14 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
         }
     }
     table.and_then(FoundTable::sum).into_iter().for_each(|lines| converted::drop_from(text, &mut candidates, lines));
+    // An account's total may stand beside what was paid off it, in the column of credits.
+    candidates.dedup_by(|credit, charge| {
+        let line = |it: &Candidate| (it.mention.at.page, text.segment(it.mention.at).line);
+        credit.amount < Decimal::ZERO
+            && credit.amount == -charge.amount
+            && line(credit) == line(charge)
+            && label(charge).has_any(&[Total, Sum])
+    });
     // Those without a label go first, from the top; then those in the middle.
     let excess = candidates.len().saturating_sub(MOST);
     candidates.extract_if(.., |candidate| label(candidate).is_empty()).take(excess).for_each(drop);

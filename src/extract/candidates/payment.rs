@@ -58,6 +58,14 @@ fn labelled(text: &Text, label: Concept, telling: Concepts) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     for at in text.front_and_back().filter(|&at| text.meaning(at).concepts.has(label)).take(MOST) {
         for mention in values_after(text, at, label) {
+            // The rest of a longer label, as in "Payment route: Cheque", is no part of the value.
+            let goes_on = mention.at == at
+                && !text.segment(at).text[..mention.bytes.start].contains(':')
+                && text.printed(&mention).split_once(':').is_some_and(|(start, _)| !start.contains(char::is_numeric));
+            let mention = if goes_on { super::names::after_label(text, mention) } else { mention };
+            if mention.bytes.is_empty() {
+                continue;
+            }
             let meaning = text.meaning(mention.at);
             let concepts: Concepts = meaning.phrases_in(&mention.bytes).map(|phrase| phrase.concepts).collect();
             let is_label = Label::of(text, mention.clone())

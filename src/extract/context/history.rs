@@ -11,8 +11,9 @@ use crate::extract::text::Text;
 use crate::model::{Class, Field, Finding, FindingCode, Profile, Record, Role, Row, Table};
 use crate::parse;
 
-/// A cell that is less likely than this is asked about, however often such a doubt was answered.
+/// A cell that is less likely than this is asked about until so many of the issuer's documents have been approved.
 const LIKELY_CELL: f32 = 0.5;
+const APPROVALS_FOR_ANY_CELL: u32 = 2;
 /// So many approved numbers of one shape make another shape remarkable.
 const NUMBERS_FOR_A_SHAPE: u32 = 2;
 
@@ -54,7 +55,7 @@ pub fn stays_empty(text: &Text, profile: &Profile, name: &str, sought: &Sought, 
         return false;
     };
     ranking.iter().filter_map(|choice| choice.candidate).all(|rival| {
-        !has_own_label(sought, rival) || mistaken.as_ref().is_some_and(|spot| spots::fit(text, spot, rival) > 0.0)
+        !has_own_label(sought, rival) || mistaken.as_ref().is_some_and(|spot| spots::fits(text, spot, rival))
     })
 }
 
@@ -95,7 +96,7 @@ pub fn drop_answered(text: &Text, profile: &Profile, record: &mut Record) {
         let rows = record.tables.get_mut(table).into_iter().flat_map(|table| &mut table.rows);
         for (column, cell) in rows.flat_map(|row| row.cells.iter_mut()) {
             if cell.needs_review
-                && cell.confidence >= LIKELY_CELL
+                && (cell.confidence >= LIKELY_CELL || profile.documents >= APPROVALS_FOR_ANY_CELL)
                 && answered.contains(&doubt_key(column, &cell.reason))
             {
                 let reason = "Read as the rows that were approved for this issuer".to_owned();

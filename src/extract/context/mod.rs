@@ -1,11 +1,11 @@
 //! What the store knows about one document beyond its page: the user's company, the folder and the issuer's history.
 //!
-//! It weighs what is printed, in named log-odds, and settles doubts by named rules. It supplies no value.
+//! It gives the ranker features of what is printed, and settles doubts by named rules. It supplies no value.
 
 mod addressee;
 pub mod history;
 mod home;
-mod odds;
+mod known;
 mod own;
 mod sighting;
 pub mod sums;
@@ -130,6 +130,11 @@ impl<'a> Context<'a> {
         printed
     }
 
+    /// Whether the likeliest buyer is the user's company, or the issuer's documents have taught where it stands.
+    pub fn knows_buyer(&self, ranking: &Ranking) -> bool {
+        self.profile.is_some() || ranking[0].candidate.is_some_and(|it| self.own.has(&it.value))
+    }
+
     pub fn day_first(&self, text: &Text, whereabouts: &Whereabouts) -> Option<bool> {
         home::day_first(self.knowledge.filter(|_| whereabouts.issuer.is_none())?, text)
     }
@@ -145,7 +150,7 @@ impl<'a> Context<'a> {
         if let Some(code) = home::currency(knowledge, sign).filter(|_| is_the_sign) {
             let reason = "What this sign means on your company's documents".to_owned();
             let evidence = field.evidence.take();
-            *field = Field { value: Some(code.to_owned()), confidence: SURE, reason, evidence, ..Field::default() };
+            *field = Field { value: Some(code.into()), confidence: SURE, reason, evidence, ..Field::default() };
         }
     }
 

@@ -49,7 +49,7 @@ pub fn sighting(text: &Text, class: &Class, unaided: &Fields) -> Option<Sighting
         numbers: number.into_iter().chain(identifiers()).take(MOST_NUMBERS).map(|it| labelled(text, it)).collect(),
         number: number.map(|it| labelled(text, it)),
         date_and_total: [Role::Date, Role::Total].map(|role| fingerprint(value(role).unwrap_or_default())),
-        currency: field(Role::Currency).filter(|it| it.confidence >= SURE).and_then(|it| it.value.clone()),
+        currency: field(Role::Currency).filter(|it| it.confidence >= SURE).and_then(|it| it.text()),
         day_first: record.conventions.day_first,
     })
 }
@@ -62,7 +62,7 @@ fn names(unaided: &Fields, [issuer, buyer]: [Option<&Field>; 2]) -> Vec<SeenName
             let key = parse::name_key(name);
             let seen = names.entry(key.clone()).or_insert_with(|| SeenName { key, ..SeenName::default() });
             if is_buyer {
-                (seen.buyer, seen.name) = (probability, name.clone());
+                (seen.buyer, seen.name) = (probability, name.to_string());
             } else {
                 seen.issuer = probability;
             }

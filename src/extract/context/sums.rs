@@ -23,7 +23,7 @@ fn gaps(record: &Record) -> Vec<Decimal> {
     let of_total = total.zip(subtotal.or(lines)).and_then(|(total, base)| {
         [base, -amount("discount"), amount("shipping"), amount("tax")].into_iter().try_fold(total, Decimal::checked_sub)
     });
-    let known: Decimal = record.adjustments.iter().filter_map(|it| it.amount.parse::<Decimal>().ok()).sum();
+    let known: Decimal = record.adjustments.iter().map(|it| it.amount).sum();
     let is_open = |gap: &Decimal| !Sums::agree(*gap, Decimal::ZERO) && !Sums::agree(*gap, known);
     of_lines.into_iter().chain(of_total).filter(is_open).collect()
 }
@@ -60,7 +60,7 @@ fn adds_up(record: &Record) -> bool {
         shipping: amount("shipping"),
         tax: amount("tax"),
         tip: amount("tip"),
-        adjustments: record.adjustments.iter().filter_map(|it| it.amount.parse().ok()).collect(),
+        adjustments: record.adjustments.iter().map(|it| it.amount).collect(),
     };
     record.amount("subtotal").zip(record.amount("total")).is_some_and(|(base, total)| sums(base).reach(total))
 }
@@ -68,7 +68,11 @@ fn adds_up(record: &Record) -> bool {
 /// A learned place may hold one rate's tax this time. Amounts that add up to the same total know better.
 pub fn keep_those_that_add_up(unaided: &Record, taught: &mut Record) {
     let has_both = taught.value("subtotal").is_some() && taught.value("tax").is_some();
-    if has_both && unaided.value("total") == taught.value("total") && adds_up(unaided) && !adds_up(taught) {
+    let by_rate = unaided.tables.get(Table::TAXES).filter(|it| it.rows.iter().all(|row| row.amount("base").is_some()));
+    let by_rate = by_rate.and_then(|table| table.sum("amount"));
+    let misses_a_rate = by_rate.is_some() && by_rate == unaided.amount("tax") && by_rate != taught.amount("tax");
+    let knows_better = has_both && adds_up(unaided) || misses_a_rate && taught.value("tax").is_some();
+    if knows_better && unaided.value("total") == taught.value("total") && !adds_up(taught) {
         let amounts = unaided.fields.iter().filter(|(name, _)| totals::FIELDS.contains(&name.as_str()));
         for (name, field) in amounts {
             taught.fields.entry(name.clone()).and_modify(|known| known.clone_from(field));
@@ -92,6 +96,6 @@ pub fn read_charge(text: &Text, profile: &Profile, record: &mut Record) {
     if let Some((charge, _, lowers)) = closing.find(|(_, label, lowers)| profile.charges.get(label) == Some(lowers)) {
         let label = charge.left.iter().map(|label| text.printed(&text.trimmed(label.mention.clone()))).collect();
         let amount = if lowers { -charge.amount.abs() } else { charge.amount.abs() };
-        record.adjustments.push(Adjustment { label, amount: amount.to_string() });
+        record.adjustments.push(Adjustment { label, amount });
     }
 }

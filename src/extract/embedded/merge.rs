@@ -11,7 +11,7 @@ use crate::extract::text::Text;
 use crate::extract::trust::SURE;
 use crate::model::{
     Adjustment, Alternative, Class, Embedded, Evidence, Field, FieldKind, FieldSpec, Finding, FindingCode, Origin,
-    Sums, Table,
+    Sums, Table, signs,
 };
 use crate::parse;
 
@@ -43,11 +43,8 @@ pub fn merge(text: &Text, class: &Class, embedded: &Embedded, fields: &mut Field
     }
     if stated_total.is_some() && !page_leads {
         let sign = if class.name == Class::CREDIT_NOTE { Decimal::NEGATIVE_ONE } else { Decimal::ONE };
-        let as_on_an_invoice = |adjustment: &Adjustment| {
-            let amount = adjustment.amount.parse::<Decimal>().ok()? * sign;
-            Some(Adjustment { amount: amount.to_string(), ..adjustment.clone() })
-        };
-        record.adjustments = embedded.adjustments.iter().filter_map(as_on_an_invoice).collect();
+        let as_on_an_invoice = |it: &Adjustment| Adjustment { amount: it.amount * sign, ..it.clone() };
+        record.adjustments = embedded.adjustments.iter().map(as_on_an_invoice).collect();
     }
     let tax_is_stated = record.fields.get("tax").is_some_and(|tax| tax.origin == Origin::Embedded);
     if tax_is_stated && class.table(Table::TAXES).is_some() {
@@ -79,12 +76,8 @@ fn in_class(embedded: &Embedded, class: &Class) -> Option<Embedded> {
             .filter(|(name, _)| is_money(name) && !["withholding", "advance"].contains(&name.as_str()));
         let cells = data.line_items.iter_mut().chain(&mut data.taxes).flatten();
         let cells = cells.filter(|(column, _)| matches!(column.as_str(), "unit_price" | "base" | "amount"));
-        let adjustments = data.adjustments.iter_mut().map(|adjustment| &mut adjustment.amount);
-        for text in fields.chain(cells).map(|(_, text)| text).chain(adjustments) {
-            if let Some(amount) = text.parse::<Decimal>().ok().filter(|amount| !amount.is_zero()) {
-                *text = (-amount).to_string();
-            }
-        }
+        fields.chain(cells).for_each(|(_, text)| *text = signs::negated(text));
+        data.adjustments.iter_mut().filter(|it| !it.amount.is_zero()).for_each(|it| it.amount = -it.amount);
     }
     data.class.clone_from(&class.name);
     Some(data)
@@ -115,7 +108,7 @@ fn merge_field(text: &Text, spec: &FieldSpec, embedded: &Embedded, decides_payme
 
     let is_negative = |amount: &str| amount.starts_with('-');
     let has_other_sign = |shown: &str| name == "total" && is_negative(shown) != is_negative(value);
-    let shown = field.value.clone().filter(|shown| !agrees(shown) && !others.contains(shown) || has_other_sign(shown));
+    let shown = field.text().filter(|shown| !agrees(shown) && !others.contains(shown) || has_other_sign(shown));
     let is_unprinted = || printed.is_none() && !is_printed(text, pool, value);
     let contradicts =
         |shown: &String| is_unprinted() || agrees(shown) || name == "total" && field.confidence > BEYOND_DOUBT;
@@ -124,7 +117,7 @@ fn merge_field(text: &Text, spec: &FieldSpec, embedded: &Embedded, decides_payme
     // A reading in doubt cannot lead, but a sum or an account that only the data knows must be looked at.
     let mismatch = shown.filter(|_| is_certain || matches!(name, "total" | "iban"));
 
-    let alternative = |value: &String, evidence| Alternative { value: value.clone(), confidence: 0.5, evidence };
+    let alternative = |value: &String, evidence| Alternative { value: value.into(), confidence: 0.5, evidence };
     if mismatch.is_some() && is_certain {
         field.runners_up.insert(0, alternative(value, printed));
     } else {

@@ -72,17 +72,25 @@ impl Reader<'_> {
         let mut picks = Picks::of(&rankings.each_ref().map(|ranking| ranking[0].candidate));
 
         let [total, subtotal, ..] = &mut rankings;
+        // What a till prints is paid there, also if it is headed as an invoice.
+        let is_of_till = self.class.name == Class::RECEIPT || self.text.pages.iter().all(|page| page.is_till_roll());
         let rounded = picks.total.and_then(|total| totals.after_rounding(total));
-        if let Some(paid) = rounded.filter(|_| self.class.name == Class::RECEIPT) {
+        if let Some(paid) = rounded.filter(|_| is_of_till) {
             let others = total.extract_if(1.., |it| it.candidate.is_some_and(|it| it.same == paid.same));
             let probability = others.map(|it| it.probability).sum::<f32>() + total[0].probability;
             (total[0], picks.total) = (Choice { candidate: Some(paid), probability }, Some(paid));
         }
-        let by_change = picks.total.filter(|_| self.class.name == Class::RECEIPT && rounded.is_none());
+        let by_change = picks.total.filter(|_| is_of_till && rounded.is_none());
         let by_change = by_change.and_then(|total| totals.rounded_by_change(total));
         let computed = by_change.or_else(|| totals.total_before_payment(picks));
         if let Some(sum) = &computed {
             (*total, picks.total) = (vec![Choice { candidate: Some(sum), probability: TWICE_SUMMED }], Some(sum));
+        }
+        let is_named_sum = |it: &Choice| it.candidate.is_some_and(totals::is_named_sum);
+        if let Some(at) = subtotal.iter().position(is_named_sum).filter(|_| picks.subtotal.is_none()) {
+            subtotal[at].probability += std::mem::take(&mut subtotal[0].probability);
+            subtotal.swap(0, at);
+            picks.subtotal = subtotal[0].candidate;
         }
         // Before and after a discount or a charge, two subtotals can both be right: that is no doubt.
         let adds_up_too = |other: &&Choice| {
@@ -95,7 +103,12 @@ impl Reader<'_> {
         for (name, ranking) in totals::FIELDS.into_iter().zip(&rankings).filter(|it| self.class.field(it.0).is_some()) {
             let mut field = self.verdict(name, ranking, agreement);
             if name == "discount" {
-                field.value = field.amount().map(|discount| discount.abs().to_string());
+                field.value = field.amount().map(|discount| discount.abs().into());
+            }
+            // Brackets around the tax that a total includes are no minus.
+            let is_aside = name == "tax" && field.evidence.as_ref().is_some_and(|it| it.text.starts_with('('));
+            if is_aside && picks.total.is_some_and(|total| total.amount.is_sign_positive()) {
+                field.value = field.amount().map(|tax| tax.abs().into());
             }
             record.fields.insert(name.to_owned(), field);
         }
@@ -139,7 +152,7 @@ fn settle_amount_due(amounts: &[Candidate], record: &mut Record) {
     let Some(due) = record.fields.get_mut("amount_due") else { return };
     let printed = amounts.iter().find(|it| Some(&it.evidence) == due.evidence.as_ref() && !it.amount.is_zero());
     if let Some(credit) = printed.filter(|it| it.left.as_ref().is_some_and(|it| it.is(Concept::CreditColumn.into()))) {
-        due.value = Some((-credit.amount.abs()).to_string());
+        due.value = Some((-credit.amount.abs()).into());
     }
     let with_tax = tax.filter(|tax| !tax.is_zero()).and_then(|tax| due.amount()?.checked_add(tax));
     if with_tax.is_some() && with_tax == total {

@@ -1,6 +1,7 @@
 //! The fields of a built-in class: parties first, since they tell the country, and so the dates and the currency.
 
 mod amounts;
+mod listed_accounts;
 mod parties;
 
 use std::borrow::Cow;
@@ -10,7 +11,7 @@ use super::candidates::{Candidate, addresses, dates, identifiers, names, payment
 use super::context::Context;
 use super::country::{self, Whereabouts};
 use super::judge::Judge;
-use super::ranker::{self, Choice, Ranking};
+use super::ranker::{self, Choice, Known, Ranking, Word};
 use super::sought::{Pool, Sought};
 use super::table::FoundTable;
 use super::text::Text;
@@ -20,10 +21,6 @@ use super::weights::Features;
 use super::{spots, together};
 use crate::model::{Class, Field, Finding, FindingCode, Profile, Record};
 use crate::parse;
-
-const USUAL_CURRENCY: f32 = 6.0;
-/// The account to pay is never the one that is debited, and is the factor's where the debt is assigned.
-const ACCOUNTS: [(&str, f32); 2] = [(identifiers::DEBITED, -10.0), (identifiers::ASSIGNED, 5.0)];
 
 pub struct Reader<'a> {
     pub judge: &'a Judge<'a>,
@@ -131,8 +128,9 @@ impl Reader<'_> {
         let first_page = Text { pages: &self.text.pages[..self.text.pages.len().min(1)], ..self.text };
         let names = names::find(&first_page, self.table);
         let sought = Sought::of(Class::INVOICE, "vendor_name");
-        let ranking =
-            sought.map(|sought| ranker::rank(&Judge::fitted(), &first_page, "issuer", &sought, &names, &|_| 0.0));
+        let ranking = sought.map(|sought| {
+            ranker::rank(&Judge::fitted(), &first_page, "issuer", &sought, &names, &|_| Known::default())
+        });
         let party_keys =
             ranking.iter().flatten().filter_map(|choice| choice.candidate).map(|name| name.same.clone()).collect();
         Fields { record, candidates: vec![(Pool::Names, names.into())], party_keys, tables: Arc::default() }
@@ -172,14 +170,35 @@ impl Reader<'_> {
         candidates
     }
 
-    fn learned_bonus(&self, name: &str, candidate: Option<&Candidate>) -> f32 {
-        // The issuer's usual currency settles a shared sign, but not against one that the page spells out.
-        let is_usual = |it: &Candidate| {
-            name == "currency" && self.profile.is_some_and(|profile| profile.currency.as_ref() == Some(&it.value))
-        };
-        let usual = USUAL_CURRENCY
-            * f32::from(candidate.is_some_and(|it| is_usual(it) && !it.features.has("sign_is_spelled_otherwise")));
-        usual + spots::bonus(&self.text, self.profile.and_then(|profile| profile.spots.get(name)), candidate)
+    fn known(&self, name: &str, sought: &Sought, candidate: Option<&Candidate>) -> Known {
+        let mut known = spots::known(&self.text, self.profile.and_then(|profile| profile.spots.get(name)), candidate);
+        let Some(candidate) = candidate else { return known };
+        // The account to pay is never the one that is debited, and is the factor's where the debt is assigned.
+        if candidate.features.has(identifiers::DEBITED) {
+            known.word = known.word.min(Word::Against);
+        } else if candidate.features.has(identifiers::ASSIGNED) {
+            known.word = Word::For;
+        }
+        let is_untaught = self.profile.is_none_or(|it| !it.spots.contains_key(name));
+        if name == "vendor_name" && is_untaught && parties::is_named_seller(&self.text, candidate) {
+            known.word = Word::Stated;
+        }
+        self.context.describe(&self.text, (self.class, name, sought), candidate, &mut known);
+        known
+    }
+
+    /// Whether the issuer's approved documents have this value's place, or this currency.
+    fn is_as_learned(&self, name: &str, candidate: Option<&Candidate>) -> bool {
+        let Some(profile) = self.profile else { return false };
+        match candidate {
+            Some(it) if name == "currency" => {
+                profile.currency.as_ref() == Some(&it.value) && !it.features.has("sign_is_spelled_otherwise")
+            }
+            _ => {
+                let known = spots::known(&self.text, profile.spots.get(name), candidate);
+                known.word == Word::For || known.features.has("was_absent")
+            }
+        }
     }
 
     fn rank<'c>(&self, name: &str, candidates: &'c [Candidate]) -> Ranking<'c> {
@@ -189,19 +208,11 @@ impl Reader<'_> {
         else {
             return vec![Choice { candidate: None, probability: 1.0 }];
         };
-        let known = self.context.odds(&self.text, self.class, name, sought);
-        let bonus = |candidate: Option<&Candidate>| {
-            let of_account =
-                ACCOUNTS.iter().filter(|(feature, _)| candidate.is_some_and(|it| it.features.has(feature)));
-            self.learned_bonus(name, candidate)
-                + of_account.map(|(_, odds)| odds).sum::<f32>()
-                + candidate.map_or(0.0, &known)
-        };
-        ranker::rank(self.judge, &self.text, name, &sought, candidates, &bonus)
+        ranker::rank(self.judge, &self.text, name, &sought, candidates, &|it| self.known(name, &sought, it))
     }
 
     fn verdict(&self, name: &str, ranking: &Ranking, agreement: Agreement) -> Field {
-        let as_learned = self.learned_bonus(name, ranking[0].candidate) > 0.0;
+        let as_learned = self.is_as_learned(name, ranking[0].candidate);
         let verdict = Contest { name, sought: self.sought(name), ranking, agreement, as_learned, is_mentioned: false };
         let mut field = verdict.field(self.judge, &self.text);
         self.context.settle(&self.text, self.class, name, ranking, &mut field);
@@ -227,6 +238,9 @@ impl Reader<'_> {
         if let (Pool::TaxIds, [vendors, buyers]) = (pool, &mut rankings[..]) {
             prefer_vat_number(vendors, buyers);
         }
+        if let (Pool::Ibans, [accounts], None) = (pool, &mut rankings[..], self.profile) {
+            listed_accounts::settle(&self.text, record.value("currency"), accounts);
+        }
         for (name, ranking) in names.into_iter().zip(&rankings) {
             let mut field = self.verdict(name, ranking, Agreement::Untested);
             let date = ranking[0]
@@ -239,7 +253,7 @@ impl Reader<'_> {
             {
                 let (date, swapped) =
                     if country::leans_to_month_first(&self.text) { (swapped, date) } else { (date, swapped) };
-                field.value = Some(date.to_string());
+                field.value = Some(date.into());
                 record.findings.push(ambiguous_date(name, &mut field, date, swapped));
             }
             record.fields.insert(name.to_owned(), field);

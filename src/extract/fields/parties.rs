@@ -4,19 +4,22 @@ use indexmap::IndexMap;
 
 use super::Reader;
 use crate::extract::candidates::{Candidate, Parties, names};
+use crate::extract::labels::{Fit, Label};
 use crate::extract::ranker::{Choice, Ranking};
 use crate::extract::text::Text;
 use crate::extract::together;
 use crate::extract::totals::Agreement;
 use crate::extract::trust::RIVAL;
 use crate::extract::weights::{Features, compared};
-use crate::model::{Class, Field};
-use crate::parse::Concepts;
+use crate::model::{Alternative, Class, Field};
+use crate::parse::{self, Concept, Concepts, Cue, Folded};
 
 /// From this probability on, a party's name says whose the things around it are.
 const LIKELY_PARTY: f32 = 0.6;
 /// Two names of one block with at most so many segments between them are lines of one address.
 const LINES_OF_A_NAME: usize = 3;
+/// The most confidence in one of two names that nothing tells apart.
+const EITHER: f32 = 0.7;
 
 impl Reader<'_> {
     /// Where the parties stand, and the names that could be the other party's.
@@ -29,17 +32,31 @@ impl Reader<'_> {
         let pools = both.map(|name| self.with_learned(name, names));
         let mut rankings = [0, 1].map(|at| self.rank(both[at], &pools[at]));
         let is_order = self.class.name == Class::PURCHASE_ORDER;
+        let shops = (self.class.name == Class::RECEIPT && self.text.is_scan()).then(|| rankings[0].clone());
         together::choose(self.judge, "parties", &both, &mut rankings, &|picks| {
-            Some(describe(&self.text, self.class, picks[usize::from(is_order)], picks[usize::from(!is_order)]))
+            let mut features =
+                describe(&self.text, self.class, picks[usize::from(is_order)], picks[usize::from(!is_order)]);
+            shops.iter().for_each(|shops| describe_shop(shops, picks[0], &mut features));
+            Some(features)
         });
         for (name, ranking) in both.into_iter().zip(&rankings) {
             let mut field = self.verdict(name, ranking, Agreement::Untested);
+            if let Some(twin) =
+                twin_of(&self.text, ranking).filter(|_| name == both[1] && !self.context.knows_buyer(ranking))
+            {
+                let reason = format!("It could also be “{}”", twin.value);
+                (field.confidence, field.needs_review, field.reason) = (field.confidence.min(EITHER), true, reason);
+                if field.runners_up.iter().all(|known| *known.value != *twin.value) {
+                    let (value, evidence) = (twin.value.as_str().into(), Some(twin.evidence.clone()));
+                    field.runners_up.insert(0, Alternative { value, confidence: 1.0 - EITHER, evidence });
+                }
+            }
             // Of the ways a name is printed, the one with its legal form is the proper one.
             let chosen = ranking[0].candidate.filter(|chosen| !chosen.features.has("legal_form"));
             let is_fuller =
                 |other: &&Candidate| chosen.is_some_and(|it| it.same == other.same) && other.features.has("legal_form");
             if let Some(fullest) = names.iter().find(is_fuller) {
-                (field.value, field.evidence) = (Some(fullest.value.clone()), Some(fullest.evidence.clone()));
+                (field.value, field.evidence) = (Some(fullest.value.as_str().into()), Some(fullest.evidence.clone()));
             }
             fields.insert(name.to_owned(), field);
         }
@@ -68,6 +85,37 @@ impl Reader<'_> {
     }
 }
 
+/// A marketplace prints its own name, number and domain around the company that it says has sold. Other labels of a
+/// vendor may as well head a maker, a carrier or a factor.
+pub fn is_named_seller(text: &Text, name: &Candidate) -> bool {
+    let says_sold_by = |label: &Label| {
+        let printed = text.printed(&label.mention);
+        let said = || parse::cues(printed, &Folded::new(printed), text.language);
+        !label.remote
+            && !label.has_other_value
+            && label.fit == Fit::Whole
+            && said().iter().any(|it| it.cue == Cue::SoldBy)
+    };
+    name.features.has("legal_form") && !name.features.has("wrapped") && name.labels().any(says_sold_by)
+}
+
+/// A company and its contact stand in either order. The other of the two, if no word says which is which.
+fn twin_of<'a>(text: &Text, ranking: &Ranking<'a>) -> Option<&'a Candidate> {
+    const TELLING: [Concept; 5] =
+        [Concept::LegalForm, Concept::Trade, Concept::GivenName, Concept::Honorific, Concept::Attention];
+    let is_plain = |it: &&Candidate| {
+        !text.meaning(it.mention.at).concepts.has_any(&TELLING)
+            && it.features.has("whole_segment")
+            && it.features.has_all(&["is", "words"])
+            && it.features.has_all(&["form_words", "none"])
+            && !it.features.has("wrapped")
+            && it.value.contains(' ')
+    };
+    let upper = ranking[0].candidate.filter(is_plain).filter(|it| it.features.has_all(&["among_names", "0", "1"]))?;
+    let under = text.walk(upper.mention.at, |segment| segment.below).next()?;
+    ranking.iter().filter_map(|it| it.candidate).filter(is_plain).find(|it| it.mention.at == under)
+}
+
 fn describe(text: &Text, class: &Class, issuer: Option<&Candidate>, addressee: Option<&Candidate>) -> Features {
     let mut features = Features::default();
     let kind = |name: Option<&Candidate>| match name {
@@ -92,4 +140,24 @@ fn describe(text: &Text, class: &Class, issuer: Option<&Candidate>, addressee: O
         features.add(&["issuer_stands", down, compared(own.rect.left, other.rect.left, own.size)]);
     }
     features
+}
+
+/// Names are ranked mostly by what invoices show, which holds less on a scanned slip. So a few plain signs are weighed
+/// again, against how far that ranking can be trusted there.
+fn describe_shop(ranking: &Ranking, shop: Option<&Candidate>, features: &mut Features) {
+    const SIGNS: [&str; 8] = [
+        "head",
+        "head_numbered",
+        "head_over",
+        "head_under",
+        "head_in_small_letters",
+        "unsure_reading",
+        "wrapped",
+        "capitals",
+    ];
+    let is_shop = |it: &&Choice| it.candidate.map(|it| &it.same) == shop.map(|it| &it.same);
+    features.odds("shop_odds", ranking.iter().find(is_shop).map_or(0.0, |it| it.probability));
+    features.flag("no_shop", shop.is_none());
+    let own = shop.iter().flat_map(|shop| &shop.features.0);
+    features.0.extend(own.filter(|feature| SIGNS.contains(&feature.name())));
 }

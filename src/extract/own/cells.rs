@@ -10,7 +10,7 @@ pub fn cell(spec: &FieldSpec, evidence: Evidence, conventions: Conventions) -> O
     let field = match values::find(spec, &evidence.text, conventions) {
         _ if values::is_blank(&evidence.text) => return None,
         Ok(Some(value)) => {
-            let field = with_other_reading(Field { value: Some(value.stored), ..Field::default() }, value.other);
+            let field = with_other_reading(Field { value: Some(value.stored.into()), ..Field::default() }, value.other);
             if spec.from.is_some() {
                 let text = evidence.text[value.bytes].to_owned();
                 return Some(Field { evidence: Some(Evidence { text, ..evidence }), ..field });
@@ -48,7 +48,6 @@ pub fn derive(table: &TableSpec, rows: &mut [Row], conventions: Conventions) {
 
 /// The value of `spec` within the text of another field or cell, as sure as that is.
 pub fn taken_from(spec: &FieldSpec, source: &Field, conventions: Conventions) -> Option<Field> {
-    let field =
-        cell(spec, Evidence { text: source.value.clone()?, place: source.evidence.as_ref()?.place }, conventions)?;
+    let field = cell(spec, Evidence { text: source.text()?, place: source.evidence.as_ref()?.place }, conventions)?;
     Some(if field.needs_review { field } else { Field { confidence: source.confidence, ..field } })
 }

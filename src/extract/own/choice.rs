@@ -6,7 +6,7 @@ use super::values::TooHard;
 use super::wording::Likeness;
 use crate::extract::candidates::Candidate;
 use crate::extract::judge::Judge;
-use crate::extract::ranker;
+use crate::extract::ranker::{self, Known, Word};
 use crate::extract::spots;
 use crate::extract::text::{At, Mention, Text};
 use crate::extract::totals::Agreement;
@@ -54,19 +54,19 @@ pub fn field(judge: &Judge, form: &Form, spec: &FieldSpec, index: usize, spot: O
         let taught = spots::missing_at(text, spot, spec.kind, &offers.iter().map(seen).collect::<Vec<_>>());
         offers.extend(taught.into_iter().map(|candidate| Offer { candidate, other_reading: None, likeness: None }));
     }
-    let learned: Vec<f32> =
-        offers.iter().map(|offer| spot.map_or(0.0, |_| spots::bonus(text, spot, Some(&seen(offer))))).collect();
+    let at_spot = |offer: &Offer| spot.map(|_| spots::known(text, spot, Some(&seen(offer)))).unwrap_or_default();
+    let learned: Vec<Known> = offers.iter().map(at_spot).collect();
     let candidates: Vec<Candidate> = offers.iter().map(|offer| offer.candidate.clone()).collect();
     let position = |candidate: &Candidate| candidates.iter().position(|it| std::ptr::eq(it, candidate)).unwrap_or(0);
-    let bonus = |candidate: Option<&Candidate>| {
-        candidate.map_or_else(|| spots::bonus(text, spot, None), |it| learned[position(it)])
+    let knowing = |candidate: Option<&Candidate>| {
+        candidate.map_or_else(|| spots::known(text, spot, None), |it| learned[position(it)].clone())
     };
     let mut absent = Features::default();
     absent.add(&["absent"]);
     absent.flag("absent_despite_label", unreadable.is_some());
-    let ranking = ranker::rank_by_type(judge, text, &spec.name, heads(spec.kind), (&candidates, &absent), &bonus);
+    let ranking = ranker::rank_by_type(judge, text, &spec.name, heads(spec.kind), (&candidates, &absent), &knowing);
     let chosen = ranking[0].candidate.map(position);
-    let as_learned = chosen.is_some_and(|at| learned[at] > 0.0);
+    let as_learned = chosen.is_some_and(|at| learned[at].word == Word::For);
     let names: Vec<String> = spec.labels.iter().chain([&spec.name]).map(|name| parse::key(name)).collect();
     let says_name =
         |at: At| form.labels.at(at).is_empty() && names.iter().any(|name| text.meaning(at).folded.says(name));
@@ -117,7 +117,7 @@ fn by_pattern(text: &Text, offers: &[Offer]) -> Field {
     };
     let confidence = confidence / 2.0;
     let runners_up =
-        vec![Alternative { value: other.value.clone(), confidence, evidence: Some(other.evidence.clone()) }];
+        vec![Alternative { value: other.value.as_str().into(), confidence, evidence: Some(other.evidence.clone()) }];
     Field {
         confidence,
         needs_review: true,

@@ -4,8 +4,10 @@ use super::is_printed;
 use super::labels::{Labels, wordings};
 use super::values;
 use super::wording::Likeness;
+use crate::extract::judge::{Claim, Judge, Question};
 use crate::extract::text::{At, Text};
 use crate::extract::trust::SURE;
+use crate::extract::weights::{Features, softmax};
 use crate::model::{Class, FieldSpec};
 use crate::parse::Concept::{OtherCharge, OtherColumn, OtherDate, OtherNumber};
 use crate::parse::{self, Concepts, Vocabulary};
@@ -13,51 +15,56 @@ use crate::parse::{self, Concepts, Vocabulary};
 /// A document shows what it is near its start.
 const PAGES: usize = 4;
 const SEGMENTS: usize = 600;
-/// A label that any invoice might have, such as "Date" or "Total", says this much of one that is the class's own.
-const COMMON_LABEL: f32 = 0.4;
-
-/// The score from which a class is beyond doubt.
-const CLEAR: f32 = 0.7;
-/// The score from which a class is considered, and the lead that it needs over the next.
-const POSSIBLE: f32 = 0.5;
-const LEAD: f32 = 0.1;
-/// The confidence of a clear class, of a possible one, and of one with a rival.
-const CONFIDENCES: [f32; 3] = [0.99, 0.75, 0.5];
-/// What the class's title or first keyword adds to its score, what all its other keywords add, and each label found.
-const NAMED: f32 = 0.3;
-const ALL_KEYWORDS: f32 = 0.2;
-const EACH_LABEL: f32 = 0.02;
-const MOST_LABELS: f32 = 15.0;
-/// The share of its labels that is taken for a class without any; and from which one label of its own is enough.
-const WITHOUT_LABELS: f32 = 0.4;
-const NEARLY_ALL: f32 = 0.8;
 /// A title has at most so many words, and stands within so many lines.
-const TITLE: (usize, usize) = (6, 8);
+const TITLE_WORDS: usize = 6;
+const TITLE_LINES: usize = 8;
+/// With no title or keyword, it takes so many labels that only this class has to move a document out of the payables.
+const LABELS_TO_LEAVE_PAYABLES: usize = 3;
+/// The confidence of a built-in class under a title that the user gave it.
+const AS_TITLED: f32 = 0.99;
+const HEAD: &[&str] = &["own_class"];
 
 /// The user's class that the document belongs to rather than to `built_in` (the likeliest built-in class and its
 /// probability), with its confidence.
-pub fn recognise<'c>(text: &Text, classes: &'c [Class], built_in: (&str, f32)) -> Option<(&'c Class, f32)> {
-    let is_taken = Class::built_in_named(built_in.0).is_some_and(Class::has_totals) && built_in.1 >= SURE;
+pub fn recognise<'c>(
+    judge: &Judge,
+    text: &Text,
+    classes: &'c [Class],
+    built_in: (&str, f32),
+) -> Option<(&'c Class, f32)> {
+    let is_payable = Class::built_in_named(built_in.0).is_some_and(Class::has_totals) && built_in.1 >= SURE;
     let own = classes.iter().filter(|class| !class.is_built_in());
-    let mut scored: Vec<(&Class, f32)> = own.filter_map(|class| Some((class, score(text, class, is_taken)?))).collect();
-    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let Some(&(class, best)) = scored.first() else {
-        // A user may give a built-in class titles that the vocabulary lacks.
-        let titled = classes.iter().find(|class| class.is_built_in() && is_titled(text, class.titles.iter()))?;
-        return Some((titled, CONFIDENCES[0]));
+    let signs: Vec<(&Class, Signs)> = own.map(|class| (class, Signs::of(text, class))).collect();
+    let signs: Vec<_> = signs.into_iter().filter(|(_, signs)| signs.are_enough(is_payable)).collect();
+    judge.ask(|| Question::OwnClass);
+    let score = |(class, signs): &(&Class, Signs)| {
+        judge.score(&[(HEAD, &signs.features())], || Claim::value(Some(&class.name), None))
     };
-    if best < CLEAR && is_taken {
-        return None;
-    }
-    let has_rival = scored.get(1).is_some_and(|second| best - second.1 < LEAD);
-    let [clear, possible, rivalled] = CONFIDENCES;
-    let alone = if best >= CLEAR { clear } else { possible };
-    Some((class, if has_rival { rivalled } else { alone }))
+    let mut probabilities: Vec<f32> = signs.iter().map(score).collect();
+    let mut none = Features::default();
+    none.add(&["none"]);
+    probabilities.push(judge.score(&[(HEAD, &none)], Claim::default));
+    softmax(&mut probabilities);
+    let of_none = probabilities.pop().unwrap_or_default();
+    let best = signs.iter().map(|(class, _)| *class).zip(probabilities).max_by(|a, b| a.1.total_cmp(&b.1));
+    // The user has said that the keywords tell it, however few of its labels are found.
+    let has_keywords = |class: &Class| {
+        signs.iter().any(|(own, it)| own.name == class.name && it.keywords.found > 0 && it.keywords.missing == 0)
+    };
+    let is_likely = |(class, _): &(&Class, f32)| match is_payable {
+        true => 1.0 - of_none >= SURE,
+        false => of_none < 1.0 - of_none || has_keywords(class),
+    };
+    best.filter(is_likely).or_else(|| {
+        // A user may give a built-in class titles that the vocabulary lacks.
+        let titled = classes.iter().find(|class| class.is_built_in() && is_titled(text, class.titles.iter()));
+        titled.map(|class| (class, AS_TITLED))
+    })
 }
 
 fn is_titled<'t>(text: &Text, mut titles: impl Iterator<Item = &'t String>) -> bool {
-    let head = || text.all().take_while(|&at| at.page == 0 && text.segment(at).line < TITLE.1);
-    let is_short = |&at: &At| text.segment(at).words.len() <= TITLE.0 && !text.segment(at).text.contains(':');
+    let head = || text.all().take_while(|&at| at.page == 0 && text.segment(at).line < TITLE_LINES);
+    let is_short = |&at: &At| text.segment(at).words.len() <= TITLE_WORDS && !text.segment(at).text.contains(':');
     titles.any(|title| head().filter(is_short).any(|at| text.meaning(at).folded.says(&parse::key(title))))
 }
 
@@ -69,37 +76,69 @@ fn is_common(spec: &FieldSpec) -> bool {
     spec.pattern.is_none() && spec.labels.iter().chain([&spec.name]).all(is_known)
 }
 
-/// The share of the class's labels that the document has, and more for its name and keywords.
-/// One that `is_taken` for an invoice or the like must show more, since it would leave the payables.
-fn score(text: &Text, class: &Class, is_taken: bool) -> Option<f32> {
-    let segments = || text.all().take_while(|at| at.page < PAGES).take(SEGMENTS);
-    let labels = Labels::find(text, &wordings(class), segments());
-    let (mut possible, mut found, mut particular) = (0.0, 0.0, 0);
-    for (index, spec) in
-        class.fields.iter().chain(class.line_columns()).enumerate().filter(|(_, spec)| is_printed(spec))
-    {
-        let matches = |pattern: &String| {
-            segments().any(|at| values::matches(pattern, &text.segment(at).text, 1).is_ok_and(|it| !it.is_empty()))
-        };
-        let share = match labels.of(index).iter().map(|label| label.likeness).max() {
-            Some(Likeness::Same | Likeness::Respelt) => 1.0,
-            _ if spec.pattern.as_ref().is_some_and(matches) => 1.0,
-            Some(Likeness::Longer | Likeness::Shorter) => 0.5,
-            None => 0.0,
-        };
-        let weight = if is_common(spec) { COMMON_LABEL } else { 1.0 };
-        possible += weight;
-        found += weight * share;
-        particular += usize::from(share == 1.0 && weight == 1.0);
+/// How many of a class's labels a document has.
+#[derive(Default)]
+struct Count {
+    found: usize,
+    /// Within a longer label, or only in part.
+    partly: usize,
+    missing: usize,
+}
+
+/// What a document shows of one class.
+#[derive(Default)]
+struct Signs {
+    /// The labels that any invoice might have, such as "Date" or "Total", and the others.
+    common: Count,
+    particular: Count,
+    is_titled: bool,
+    keywords: Count,
+}
+
+impl Signs {
+    fn of(text: &Text, class: &Class) -> Self {
+        let segments = || text.all().take_while(|at| at.page < PAGES).take(SEGMENTS);
+        let labels = Labels::find(text, &wordings(class), segments());
+        let mut signs =
+            Self { is_titled: is_titled(text, class.titles.iter().chain([&class.name])), ..Self::default() };
+        let specs = class.fields.iter().chain(class.line_columns()).enumerate();
+        for (index, spec) in specs.filter(|(_, spec)| is_printed(spec)) {
+            let matches = |pattern: &String| {
+                segments().any(|at| values::matches(pattern, &text.segment(at).text, 1).is_ok_and(|it| !it.is_empty()))
+            };
+            let count = if is_common(spec) { &mut signs.common } else { &mut signs.particular };
+            match labels.of(index).iter().map(|label| label.likeness).max() {
+                Some(Likeness::Same | Likeness::Respelt) => count.found += 1,
+                _ if spec.pattern.as_ref().is_some_and(matches) => count.found += 1,
+                Some(Likeness::Longer | Likeness::Shorter) => count.partly += 1,
+                None => count.missing += 1,
+            }
+        }
+        for keyword in class.keywords.iter().map(|keyword| parse::key(keyword)) {
+            let is_said = segments().any(|at| text.meaning(at).folded.says(&keyword));
+            *(if is_said { &mut signs.keywords.found } else { &mut signs.keywords.missing }) += 1;
+        }
+        signs
     }
-    let says = |at: At, phrase: &str| text.meaning(at).folded.says(&parse::key(phrase));
-    let keywords = class.keywords.iter().filter(|keyword| segments().any(|at| says(at, keyword))).count();
-    let is_titled = is_titled(text, class.titles.iter().chain([&class.name]));
-    let named = if keywords > 0 { NAMED + ALL_KEYWORDS * keywords as f32 / class.keywords.len() as f32 } else { 0.0 }
-        + if is_titled { NAMED } else { 0.0 };
-    let share = if possible > 0.0 { found / possible } else { WITHOUT_LABELS };
-    let is_particular =
-        named > 0.0 || particular >= 3 || !is_taken && (particular == 2 || particular == 1 && share > NEARLY_ALL);
-    // Of two classes that fit, the one that explains more is meant.
-    (is_particular && share + named >= POSSIBLE).then_some(share + named + EACH_LABEL * found.min(MOST_LABELS))
+
+    /// Labels that any invoice has tell no class, and nor does a title under which nothing else of it is found.
+    fn are_enough(&self, is_payable: bool) -> bool {
+        let labels = if is_payable { LABELS_TO_LEAVE_PAYABLES } else { 1 };
+        let counts = [&self.common, &self.particular, &self.keywords];
+        let is_belied = counts.iter().all(|it| it.found + it.partly == 0) && counts.iter().any(|it| it.missing > 0);
+        self.is_titled && !is_belied || self.keywords.found > 0 || self.particular.found >= labels
+    }
+
+    fn features(&self) -> Features {
+        let mut features = Features::default();
+        features.flag("titled", self.is_titled);
+        for (kind, count) in [("common", &self.common), ("particular", &self.particular), ("keywords", &self.keywords)]
+        {
+            // Each further label says less than the one before.
+            for (outcome, number) in [("found", count.found), ("partly", count.partly), ("missing", count.missing)] {
+                features.measure(&[kind, outcome], (number as f32).sqrt());
+            }
+        }
+        features
+    }
 }

@@ -16,7 +16,7 @@ const SMALLEST_CHARGE: Decimal = Decimal::from_parts(10, 0, 0, false, 2);
 fn sums(record: &Record, base: Decimal) -> Sums {
     let [discount, shipping, tax] =
         ["discount", "shipping", "tax"].map(|it| record.amount(it).unwrap_or_default().abs());
-    let adjustments = record.adjustments.iter().filter_map(|it| it.amount.parse().ok()).collect();
+    let adjustments = record.adjustments.iter().map(|it| it.amount).collect();
     Sums { base: base.abs(), discount, shipping, tax, adjustments, ..Sums::default() }
 }
 
@@ -73,8 +73,8 @@ fn close(between: &[Entry], base: Decimal, sum: Decimal, record: &mut Record) {
     let gaps = [shipping - discount, shipping, -discount, Decimal::ZERO].map(|known| sum - base.abs() - known);
     for index in gaps.into_iter().find_map(|gap| stack::making_up(&amounts, gap)).unwrap_or_default() {
         let (entry, amount) = charges[index];
-        if record.adjustments.iter().all(|known| known.amount.parse() != Ok(amount)) {
-            record.adjustments.push(Adjustment { label: entry.name().to_owned(), amount: amount.to_string() });
+        if record.adjustments.iter().all(|known| known.amount != amount) {
+            record.adjustments.push(Adjustment { label: entry.name().to_owned(), amount });
         }
     }
 }

@@ -67,8 +67,8 @@ fn account(text: &Text, order: &PaymentOrder, evidence: Option<Evidence>, record
     // A doubt about a new account is not lifted by a code that came with it.
     let is_disputed = field.needs_review && field.confidence <= Grounds::Doubted.confidence();
     match field.value.clone().filter(|read| parse::iban_is_valid(read)) {
-        Some(read) if read == order.iban && is_disputed => None,
-        Some(read) if read == order.iban => {
+        Some(read) if *read == *order.iban && is_disputed => None,
+        Some(read) if *read == *order.iban => {
             vouch(field);
             None
         }
@@ -80,7 +80,7 @@ fn account(text: &Text, order: &PaymentOrder, evidence: Option<Evidence>, record
         }
         Some(read) => {
             let confidence = Grounds::Doubted.confidence();
-            field.runners_up.insert(0, Alternative { value: order.iban.clone(), confidence, evidence });
+            field.runners_up.insert(0, Alternative { value: order.iban.as_str().into(), confidence, evidence });
             Some(mismatch(IBAN, format!("The payment code pays to {}, but the page names {read}", order.iban)))
         }
         None if is_debited => None,
@@ -107,7 +107,8 @@ fn sum(amount: Decimal, currency: &str, record: &mut Record) -> Option<Finding> 
     let (name, owed) = record.owed()?;
     let own = record.fields.get("currency").filter(|it| !it.needs_review).and_then(|it| it.value.clone());
     if own.as_deref().is_some_and(|own| own != currency) || !is_owed(amount, record) {
-        let (asked, owed, own) = (parse::shown(amount), parse::shown(owed), own.unwrap_or_default());
+        let (asked, owed, own) =
+            (parse::shown(amount), parse::shown(owed), own.as_deref().unwrap_or_default().to_owned());
         let message = format!("The payment code asks for {asked} {currency}, but the page for {owed} {own}");
         return Some(mismatch(name, message.trim_end().to_owned()));
     }
@@ -115,7 +116,7 @@ fn sum(amount: Decimal, currency: &str, record: &mut Record) -> Option<Finding> 
         vouch(&mut record.fields[name]);
     }
     if let Some(field) = record.fields.get_mut("currency") {
-        field.value = Some(currency.to_owned());
+        field.value = Some(currency.into());
         vouch(field);
     }
     None

@@ -208,7 +208,7 @@ fn above_the_total<'a>(
         |it: &Deduction| it.1 == Kind::Withholding || place("tax").is_some_and(|tax| tax < it.0.printed.mention.at);
     let after_tax: Vec<Deduction> = deductions.iter().copied().filter(is_after_tax).collect();
     let is_deduction = |part: &Decimal| after_tax.iter().any(|it| it.0.amount == part.abs());
-    let adjustments = record.adjustments.iter().filter_map(|it| it.amount.parse().ok()).filter(|it| !is_deduction(it));
+    let adjustments = record.adjustments.iter().map(|it| it.amount).filter(|it| !is_deduction(it));
     let [discount, shipping] = ["discount", "shipping"].map(|name| amount(name).unwrap_or_default());
     let sums = Sums { base, tax, discount, shipping, adjustments: adjustments.collect(), ..Sums::default() };
     if sums.reach(left) || sums.reach_tax_included(left) && !after_tax.iter().any(|it| it.0.amount == tax) {
@@ -233,6 +233,6 @@ fn above_the_total<'a>(
         record.fields["amount_due"] = Grounds::Proven.field(rest.value?, rest.evidence, "What the deductions leave");
     }
     let is_kept = |amount: Decimal| parts.iter().all(|part| part.0.amount != amount.abs());
-    record.adjustments.retain(|adjustment| adjustment.amount.parse().is_ok_and(is_kept));
+    record.adjustments.retain(|adjustment| is_kept(adjustment.amount));
     Some(parts)
 }

@@ -49,7 +49,7 @@ fn add_to_total(stack: &[Entry], record: &mut Record) {
     let confidence = Grounds::Doubted.confidence();
     if let Some(unknown) = added.iter().find(|entry| !is_outlay(entry)) {
         let field = &mut record.fields["total"];
-        field.runners_up.insert(0, Alternative { value: gross.to_string(), confidence, evidence: printed });
+        field.runners_up.insert(0, Alternative { value: gross.into(), confidence, evidence: printed });
         (field.confidence, field.needs_review) = (confidence, true);
         field.reason = format!("“{}” is added after it. Is that billed here, or an old debt?", unknown.name());
         return;
@@ -58,7 +58,7 @@ fn add_to_total(stack: &[Entry], record: &mut Record) {
     let reason = "With what is passed on without tax; the amounts add up";
     record.fields["total"] = Field { origin, ..Grounds::Proven.field(gross, printed.or(old.evidence), reason) };
     for entry in added {
-        let amount = entry.printed.amount.to_string();
+        let amount = entry.printed.amount;
         if record.adjustments.iter().all(|known| known.amount != amount) {
             record.adjustments.push(Adjustment { label: entry.name().to_owned(), amount });
         }

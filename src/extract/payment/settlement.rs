@@ -105,7 +105,7 @@ fn paid(bill: &Bill, record: &Record) -> Option<Field> {
         return Some(Grounds::Stated.field(PAID, evidence, "Says that it is paid"));
     }
     let mut field = Grounds::Doubted.field(PAID, evidence, "Says that it is paid, but an amount is still due");
-    field.runners_up.push(Alternative { value: OPEN.to_owned(), confidence: field.confidence, evidence: None });
+    field.runners_up.push(Alternative { value: OPEN.into(), confidence: field.confidence, evidence: None });
     Some(field)
 }
 

@@ -4,14 +4,14 @@ use rust_decimal::Decimal;
 
 use super::arithmetic;
 use super::frames::{Cell, Frame};
-use super::inline;
 use super::strips::{Atom, Chunk, Content, Sort};
 use super::survey::Survey;
 use super::tags::RowSpan;
 use super::wanted::{Purpose, Shape, WantedColumn};
+use super::{inline, stacked};
 use crate::extract::own::cells as typed;
 use crate::extract::text::{Mention, Number};
-use crate::model::{Conventions, Evidence, Field, FieldKind, Place, Rect, Sums};
+use crate::model::{Conventions, Evidence, Field, FieldKind, Place, Rect, Sums, Value};
 use crate::parse::{self, Concept, Concepts, Span, Vocabulary};
 
 /// So many of a row's figures may explain its amount.
@@ -29,11 +29,11 @@ pub struct ReadRow {
     pub adjustment: Option<Decimal>,
 }
 
-fn field(value: String, evidence: Evidence) -> Field {
-    Field { value: Some(value), evidence: Some(evidence), ..Field::default() }
+pub(super) fn field(value: impl Into<Value>, evidence: Evidence) -> Field {
+    Field { value: Some(value.into()), evidence: Some(evidence), ..Field::default() }
 }
 
-fn evidence(survey: &Survey, cells: &[&Cell]) -> Option<Evidence> {
+pub(super) fn evidence(survey: &Survey, cells: &[&Cell]) -> Option<Evidence> {
     let printed = |cell: &&Cell| survey.strips[cell.strip].printed(survey.text, cell.chunk.atoms.clone());
     let page = survey.text.pages[survey.strips[cells.first()?.strip].page].page.number;
     let rect = Rect::around(cells.iter().map(|cell| cell.chunk.rect))?;
@@ -60,7 +60,7 @@ fn figures<'a>(
 
 fn figure_field(survey: &Survey, purpose: Purpose, (atom, value): (&Atom, Decimal)) -> Field {
     let value = if purpose == Purpose::Rate { value.normalize() } else { value };
-    field(value.to_string(), survey.text.evidence(&atom.mention))
+    field(value, survey.text.evidence(&atom.mention))
 }
 
 /// What one printed column of a row holds for a wanted one.
@@ -112,7 +112,7 @@ pub fn date(survey: &Survey, atom: &Atom) -> Option<Field> {
     };
     let evidence = survey.text.evidence(&atom.mention);
     Some(match date {
-        Some(date) => field(date.to_string(), evidence),
+        Some(date) => field(date, evidence),
         None => Field { evidence: Some(evidence), ..typed::doubtful("Nothing on the statement tells the year".into()) },
     })
 }
@@ -128,6 +128,7 @@ impl ReadRow {
         }
         row.prefer_factors(survey, frame, &cells);
         row.take_unit(survey, frame, &cells);
+        row.take_stacked(survey, frame, &mut cells);
         if let Some((index, column)) = description.and_then(|index| Some((index, frame.roles[index].column?))) {
             row.gather_description(survey, frame, column, &mut cells);
             row.take_labelled_code(survey, column, &mut cells);
@@ -140,7 +141,7 @@ impl ReadRow {
             .filter(|_| frame.columns.is_ragged())
             .and_then(|index| row.cells[index].as_mut()?.value.as_mut())
         {
-            *words = without_list_marks(words).to_owned();
+            *words = without_list_marks(words).into();
         }
         row.work_out(survey);
         row
@@ -201,6 +202,20 @@ impl ReadRow {
         });
         if let Some(unit) = unit.filter(|_| self.cell(survey, Purpose::Unit).is_none()) {
             self.set(survey, Purpose::Unit, field(unit.text.clone(), unit));
+        }
+    }
+
+    /// Under two headings that stand one over the other, such as "Art. no." and "Description", a row has two cells.
+    fn take_stacked(&mut self, survey: &Survey, frame: &Frame, cells: &mut Vec<Cell>) {
+        for purpose in [Purpose::Code, Purpose::Unit, Purpose::Rate] {
+            let lacks = survey.wanted.index_of(purpose).is_some() && frame.column_for(survey, purpose).is_none();
+            if lacks
+                && self.cell(survey, purpose).is_none()
+                && let Some((at, field)) = stacked::find(survey, frame, purpose, cells)
+            {
+                cells.remove(at);
+                self.set(survey, purpose, field);
+            }
         }
     }
 
@@ -327,12 +342,12 @@ impl ReadRow {
         let Some((quantity, price, shorter)) = inline::quantity(text, &numbers, amount, words, lacks_quantity) else {
             return;
         };
-        let cell = |number: &Number| field(number.value.to_string(), text.evidence(&number.mention));
+        let cell = |number: &Number| field(number.value, text.evidence(&number.mention));
         self.set(survey, Purpose::Quantity, cell(quantity));
         price.into_iter().for_each(|price| self.set(survey, Purpose::Price, cell(price)));
-        description
-            .into_iter()
-            .for_each(|it| self.set(survey, Purpose::Description, Field { value: Some(shorter.clone()), ..it }));
+        description.into_iter().for_each(|it| {
+            self.set(survey, Purpose::Description, Field { value: Some(shorter.as_str().into()), ..it })
+        });
     }
 
     fn work_out(&mut self, survey: &Survey) {

@@ -88,9 +88,9 @@ impl Calendar {
     }
 }
 
-/// The first two numbers of the dates that open strips, where their form does not tell which is the month.
+/// The first two numbers of the dates that come first in their strips, where their form does not tell which is the month.
 fn numeric_days(text: &Text, strips: &[Strip]) -> Vec<(i8, i8)> {
-    let openings = strips.iter().filter_map(|strip| strip.atoms.iter().take(2).find(|atom| atom.is_date()));
+    let openings = strips.iter().filter_map(|strip| strip.atoms.iter().find(|atom| atom.is_date()));
     let pairs = openings.filter_map(|atom| match atom.content {
         Content::Day(day) => (!day.is_named).then_some((day.first, day.second)),
         _ => {

@@ -40,7 +40,7 @@ fn has_unread_amounts(text: &Text, record: &Record) -> bool {
     if record.line_items().iter().any(|item| item.amount("amount").or(item.amount("unit_price")).is_some()) {
         return false;
     }
-    let adjustments = record.adjustments.iter().filter_map(|adjustment| adjustment.amount.parse().ok());
+    let adjustments = record.adjustments.iter().map(|adjustment| adjustment.amount);
     let read: Vec<Decimal> = record.fields.values().filter_map(Field::amount).chain(adjustments).collect();
     let is_unread = |number: &Number| {
         number.is_money() && !number.value.is_zero() && read.iter().all(|amount| amount.abs() != number.value.abs())

@@ -37,6 +37,8 @@ const SPACE: f32 = 0.4;
 #[derive(Clone, Debug)]
 pub struct Heading {
     pub text: String,
+    /// The same line by line.
+    pub tiers: Vec<String>,
     pub rect: Rect,
     /// Its cell if the file states one.
     pub extent: Rect,
@@ -48,7 +50,8 @@ pub struct Heading {
 }
 
 impl Heading {
-    fn new(wanted: &Wanted, text: String, rect: Rect, extent: Rect) -> Self {
+    fn new(wanted: &Wanted, tiers: Vec<String>, rect: Rect, extent: Rect) -> Self {
+        let text = tiers.join(" ");
         let is_whole = Vocabulary::get().meaning(&parse::key(&text)).meets(Concepts::COLUMNS);
         let named = (!wanted.wordings.is_empty()).then(|| wording::best(&wanted.wordings, &text)).flatten();
         let taught = wanted.hints.role(&text, rect).flatten();
@@ -58,7 +61,7 @@ impl Heading {
         let taught = taught.filter(|_| wanted.shape != Shape::Ledger || !meaning.has_any(&[DebitColumn, CreditColumn]));
         let concepts = taught.map_or(meaning, |column| wanted.columns[column].own);
         let named = taught.map(|column| (vec![column], Likeness::Same)).or(named);
-        Self { concepts, is_whole, named, text, rect, extent }
+        Self { concepts, is_whole, named, text, tiers, rect, extent }
     }
 
     pub fn is_of_words(&self) -> bool {
@@ -105,7 +108,7 @@ impl Header {
         let above = (floor..main).rev().take(MOST_WRAPPED).take_while(|&own| wraps(own, own + 1)).count();
         let below = (main + 1..strips.len()).take(MOST_WRAPPED).take_while(|&own| wraps(own, own - 1)).count();
         let range = main - above..main + below + 1;
-        let mut stacked: Vec<(String, Rect, Rect)> = Vec::new();
+        let mut stacked: Vec<(Vec<String>, Rect, Rect)> = Vec::new();
         for strip in &strips[range.clone()] {
             let earlier = stacked.len();
             for chunk in strip.chunks.iter().flat_map(|chunk| headings_in(text, wanted, strip, chunk)) {
@@ -113,16 +116,16 @@ impl Header {
                 let upper = stacked[..earlier].iter_mut().filter(|upper| upper.2.overlap_x(chunk.extent) > 0.0);
                 match upper.max_by(|a, b| a.2.overlap_x(chunk.extent).total_cmp(&b.2.overlap_x(chunk.extent))) {
                     Some(upper) => {
-                        *upper =
-                            (format!("{} {printed}", upper.0), upper.1.union(chunk.rect), upper.2.union(chunk.extent))
+                        upper.0.push(printed);
+                        (upper.1, upper.2) = (upper.1.union(chunk.rect), upper.2.union(chunk.extent));
                     }
-                    None => stacked.push((printed, chunk.rect, chunk.extent)),
+                    None => stacked.push((vec![printed], chunk.rect, chunk.extent)),
                 }
             }
         }
         stacked.sort_by(|a, b| a.2.centre_x().total_cmp(&b.2.centre_x()));
         let headings: Vec<Heading> =
-            stacked.into_iter().map(|(text, rect, extent)| Heading::new(wanted, text, rect, extent)).collect();
+            stacked.into_iter().map(|(tiers, rect, extent)| Heading::new(wanted, tiers, rect, extent)).collect();
         let known = headings.iter().filter(|heading| heading.heads(wanted).next().is_some()).count();
         let concepts: Concepts = headings.iter().map(|heading| heading.concepts).collect();
         let is_sure = |it: &&Heading| it.named.as_ref().is_some_and(|(_, likeness)| *likeness >= Likeness::Respelt);

@@ -26,9 +26,11 @@ mod readings;
 mod roles;
 mod row_features;
 pub mod signs;
+mod stacked;
 mod strips;
 mod survey;
 pub mod tags;
+pub mod taught;
 pub mod taxes;
 mod trust;
 mod users;
@@ -110,7 +112,7 @@ fn allowed(survey: &Survey, rules: &users::Rules, search: Search) -> Vec<Tags> {
             |area: Place| area.page == survey.text.pages[strip.page].page.number && area.rect.intersects(strip.rect);
         let is_taken = strip.segments().any(|at| search.others.iter().any(|other| other.uses(at)));
         let is_balance = is_ledger && signs::is_balance(survey, index);
-        let is_subtotal = search.area.is_none() && survey.is_subtotal(index);
+        let is_subtotal = search.area.is_none() && (survey.is_subtotal(index) || survey.is_under_its_label(index));
         let is_no_row = is_taken || is_balance || is_subtotal || survey.repeats_a_header(index);
         if is_no_row || !search.area.is_none_or(is_boxed) {
             Tags::OUTSIDE_ROWS
@@ -162,7 +164,7 @@ impl FoundTable {
             it.is_clear && (header.map_or(first.anchor, |it| it.strips.start)..last.anchor).contains(&it.strips.start)
         });
         let header_strips = headers.chain(header).flat_map(|header| header.strips.clone());
-        let adjustment = |(read, row): (&cells::ReadRow, &Row)| Some((row.id, read.adjustment?.to_string()));
+        let adjustment = |(read, row): (&cells::ReadRow, &Row)| Some((row.id, read.adjustment?));
         Self {
             name: wanted.name.to_owned(),
             movements: if wanted.shape == Shape::Ledger { signs::movements(survey, reading) } else { Vec::new() },

@@ -11,6 +11,7 @@ use crate::extract::judge::Judge;
 use crate::extract::text::{PageText, Text};
 use crate::layout;
 use crate::model::{Class, FieldKind, FieldSpec, Page, PrintedTable, Rect, Snippet, Table, TableSpec, class_file};
+use crate::parse::Concepts;
 
 /// A line of so many headings, or more, may head a table of no known kind; so many such lines are tried on a page.
 const FEWEST_HEADINGS: usize = 3;
@@ -31,16 +32,21 @@ pub fn tables(text: &Text, class: &Class) -> Vec<PrintedTable> {
         readings.first().map(|reading| of_reading(&survey, reading)).unwrap_or_default()
     };
     for table in class.tables.iter().filter(|table| table.name != Table::TAXES || !class.is_built_in()) {
-        tables.extend(found(class, table, 0, &tables));
+        // A page that is taken for a built-in class may have no table at all, and every such table has figures.
+        let has_figures = |it: &PrintedTable| it.rows.iter().flatten().any(|cell| cell.text.contains(char::is_numeric));
+        let read = found(class, table, 0, &tables);
+        tables.extend(read.into_iter().filter(|it| !class.is_built_in() || has_figures(it)));
     }
     let ruled = of_grids(&Page { grids: layout::ruled_grids(page), ..page.clone() });
     tables.extend(
         ruled.into_iter().filter(|it| tables.iter().all(|known| !known.rect.intersects(it.rect))).collect::<Vec<_>>(),
     );
     let strips = strips::all(&text, false);
-    let heads = |(_, strip): &(usize, &Strip)| {
+    let heads = |&(index, strip): &(usize, &Strip)| {
         let is_form = strip.segments().any(|at| text.segment(at).text.ends_with(':'));
-        strip.chunks.len() >= FEWEST_HEADINGS && !is_form && header::is_wording(&text, strip)
+        (strip.chunks.len() >= FEWEST_HEADINGS || heads_two_columns(&text, &strips[index..]))
+            && !is_form
+            && header::is_wording(&text, strip)
     };
     for (index, strip) in strips.iter().enumerate().filter(heads).take(MOST_TRIED) {
         if !is_in(&tables, strip) {
@@ -51,6 +57,22 @@ pub fn tables(text: &Text, class: &Class) -> Vec<PrintedTable> {
     }
     tables.sort_by(|a, b| a.rect.top.total_cmp(&b.rect.top));
     tables
+}
+
+/// Two labels over two addresses look much the same, so the headings must stand out, and every row must have both cells.
+fn heads_two_columns(text: &Text, strips: &[Strip]) -> bool {
+    const FEWEST_ROWS: usize = 2;
+    let (header, Some(rows)) = (&strips[0], strips.get(1..=FEWEST_ROWS)) else { return false };
+    let is_bold = |strip: &Strip| strip.segments().all(|at| text.segment(at).bold);
+    let names_a_party = header.segments().any(|at| text.meaning(at).concepts.meets(Concepts::PARTY_LABELS));
+    let is_row = |row: &Strip| {
+        let mut pairs = row.chunks.iter().zip(&header.chunks);
+        row.chunks.len() == 2
+            && !is_bold(row)
+            && !row.segment_of(text, &row.chunks[0]).text.ends_with(':')
+            && pairs.all(|(cell, heading)| cell.rect.overlap_x(heading.rect) > 0.0)
+    };
+    header.chunks.len() == 2 && (is_bold(header) || rows[0].is_ruled_off) && !names_a_party && rows.iter().all(is_row)
 }
 
 fn is_in(tables: &[PrintedTable], strip: &Strip) -> bool {

@@ -330,7 +330,7 @@ pub fn values(survey: &Survey, row: &ReadRow) -> RowValues {
         Purpose::Amount if survey.wanted.index_of(Purpose::Debit).is_some() => {
             Some((column.spec.name.clone(), row.worth?.to_string()))
         }
-        _ => Some((column.spec.name.clone(), cell.as_ref()?.value.clone()?)),
+        _ => Some((column.spec.name.clone(), cell.as_ref()?.text()?)),
     };
     survey.wanted.columns.iter().zip(&row.cells).filter_map(value).collect()
 }

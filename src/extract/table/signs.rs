@@ -77,8 +77,13 @@ impl Printed {
 pub fn is_balance(survey: &Survey, index: usize) -> bool {
     let (text, strip) = (survey.text, &survey.strips[index]);
     let says_balance = |chunk: &super::strips::Chunk| {
-        let key = parse::key(&strip.printed(text, chunk.atoms.clone()));
-        chunk.sort == Sort::Words && parse::Vocabulary::get().meaning(&key).has_any(&[OpeningBalance, ClosingBalance])
+        // It may stand with its date, and in two languages.
+        let undated = strip.atoms[chunk.atoms.clone()].iter().filter(|atom| !atom.is_date());
+        let words = undated.map(|atom| text.printed(&atom.mention)).collect::<Vec<_>>().join(" ");
+        let says = |words: &str| {
+            parse::Vocabulary::get().meaning(&parse::key(words)).has_any(&[OpeningBalance, ClosingBalance])
+        };
+        chunk.sort == Sort::Words && (says(&words) || words.split(['/', '(']).any(says))
     };
     let header =
         survey.header_of(index).filter(|it| survey.facts[index].words == 0 && !it.concepts.has(DescriptionColumn));
@@ -345,7 +350,7 @@ pub fn settle(judge: &Judge, text: &Text, table: Option<&FoundTable>, amounts: &
 
     let set = |field: Option<&mut Field>, held: Option<Decimal>| {
         if let Some((field, held)) = field.zip(held) {
-            (field.value, field.confidence) = (Some(stored(held).to_string()), field.confidence * probability);
+            (field.value, field.confidence) = (Some(stored(held).into()), field.confidence * probability);
         }
     };
     for (name, printed) in BALANCES.into_iter().zip(printed) {

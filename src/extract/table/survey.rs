@@ -12,7 +12,7 @@ use super::wanted::{Shape, Wanted};
 use crate::extract::labels::{Fit, Label};
 use crate::extract::text::{PageText, Text};
 use crate::parse::Concept::*;
-use crate::parse::Concepts;
+use crate::parse::{self, Concepts, Vocabulary};
 
 /// Labels of what follows a table's rows.
 pub const TOTALS: Concepts =
@@ -106,6 +106,16 @@ impl<'a> Survey<'a> {
             && strip.chunks.len() == 2
             && self.header_of(index).is_none()
             && labels(self.text, strip).any(is_whole)
+    }
+
+    /// Whether a strip is a lone amount under a line that says only "Subtotal".
+    pub fn is_under_its_label(&self, index: usize) -> bool {
+        let [label, amount] = &self.strips[index.saturating_sub(1)..=index] else { return false };
+        let says = || Vocabulary::get().meaning(&parse::key(&label.printed(self.text, 0..label.atoms.len())));
+        amount.chunks.len() == 1
+            && amount.chunks[0].sort == Sort::Figure
+            && label.chunks.len() == 1
+            && says().has(Subtotal)
     }
 
     pub fn is_in_header(&self, strip: usize) -> bool {

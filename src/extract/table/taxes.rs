@@ -375,7 +375,7 @@ fn stored(text: &Text, id: u32, row: &TaxRow, confidence: f32) -> Row {
         (
             name,
             Field {
-                value: Some(value),
+                value: Some(value.into()),
                 confidence,
                 needs_review,
                 origin,

@@ -172,6 +172,8 @@ impl<'a> Hints<'a> {
     pub fn role(&self, heading: &str, rect: Rect) -> Option<Option<&'a str>> {
         let same = |column: &&Column| column.heading == heading && column.place.rect.overlap_x(rect) > 0.0;
         let given = self.given.iter().find(same).map(|column| &column.role);
-        given.or_else(|| self.learned?.get(&parse::key(heading))).map(Option::as_deref)
+        given
+            .or_else(|| self.learned?.get(&Some(parse::key(heading)).filter(|key| !key.is_empty())?))
+            .map(Option::as_deref)
     }
 }

@@ -85,7 +85,7 @@ impl Document {
     pub fn doubtful(&self) -> Vec<&str> {
         let marked = |field: &Field| field.needs_review;
         let fields = self.record.fields.iter().filter(|(_, field)| marked(field)).map(|(name, _)| name.as_str());
-        let tables = self.record.tables.iter().filter(|(_, table)| table.cells().any(marked));
+        let tables = self.record.tables.iter().filter(|(_, table)| table.is_marked());
         let tables = tables.map(|(name, _)| name.as_str());
         let found = self.record.findings.iter().flat_map(|finding| &finding.fields);
         let found = found.map(|name| Target::root_of(name));

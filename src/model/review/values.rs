@@ -26,7 +26,7 @@ impl Values {
     }
 
     pub fn of_fields(fields: &IndexMap<String, Field>) -> Cells {
-        fields.iter().filter_map(|(name, field)| Some((name.clone(), field.value.clone()?))).collect()
+        fields.iter().filter_map(|(name, field)| Some((name.clone(), field.text()?))).collect()
     }
 
     /// Whether two records have the same class and values.

@@ -72,7 +72,7 @@ pub(super) fn embedded(data: &Data) -> Embedded {
     };
     let tax = |tax: &Tax| cells([("rate", plain(tax.rate)), ("base", money(tax.base)), ("amount", money(tax.amount))]);
     let fees = data.charges.iter().filter(|charge| !charge.is_allowance && !charge.is_freight);
-    let fee = |fee: &Charge| Adjustment { label: fee.label().to_owned(), amount: owed(fee.amount).to_string() };
+    let fee = |fee: &Charge| Adjustment { label: fee.label().to_owned(), amount: owed(fee.amount) };
     let unlinked = (corrects && class.name == Class::INVOICE && data.preceding.is_empty())
         .then(|| "This invoice corrects another, but does not say which. Make sure that only one is paid".to_owned());
     let mut other_ibans: Vec<_> = data.accounts.iter().filter_map(Account::iban).collect();

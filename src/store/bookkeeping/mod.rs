@@ -4,6 +4,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::Db;
+use super::lines::{JOINED, joined};
 use super::packing::json;
 use crate::model::bookkeeping::{Coding, Vendor};
 use crate::model::review::{Cells, Filter, Status, Values};
@@ -112,11 +113,10 @@ impl Db {
 
     /// The splits of this party's latest document that has any with a tax rate, unless it is rejected.
     pub fn latest_splits_with_rates(&self, party: &str) -> Result<Vec<Cells>> {
-        let sql = r#"SELECT lines FROM document_lines CROSS JOIN documents d ON d.id = document_id
+        let sql = r#"SELECT document_id FROM document_lines CROSS JOIN documents d ON d.id = document_id
                      WHERE table_name = 'splits' AND instr(lines, '"tax_rate":') AND party = ? AND status != 'rejected'
                      ORDER BY document_id DESC LIMIT 1"#;
-        let latest: Vec<String> = self.column(sql, [party])?;
-        Ok(latest.first().map(|lines| serde_json::from_str(lines)).transpose()?.unwrap_or_default())
+        self.id_column(sql, [party])?.first().map_or(Ok(Vec::new()), |&id| self.table_rows(id, Table::SPLITS))
     }
 
     pub fn stale_codings(&self) -> Result<Vec<String>> {
@@ -150,12 +150,13 @@ impl Db {
         wanted: impl Fn(DocumentId, &str) -> bool,
         mut visit: impl FnMut(Figures) -> Result<()>,
     ) -> Result<()> {
-        let table =
-            |name: &str| format!("SELECT lines FROM document_lines WHERE document_id = d.id AND table_name = '{name}'");
-        let [taxes, splits, lines] = JOURNAL_TABLES.map(table);
+        let parts = |name: &str| format!("FROM document_lines WHERE document_id = d.id AND table_name = '{name}'");
+        let [taxes, splits, lines] = JOURNAL_TABLES.map(parts);
         let columns = format!(
-            r#"d.id, d.class, d.status, d.party, d.number, d.date, v.fields, ({taxes}), ({splits}), ({lines}
-               AND (instr(lines, '"account":') OR instr(lines, '"cost_centre":') OR NOT EXISTS ({taxes})))"#
+            r#"d.id, d.class, d.status, d.party, d.number, d.date, v.fields, (SELECT {JOINED} {taxes}),
+               (SELECT {JOINED} {splits}), iif(NOT EXISTS (SELECT 1 {taxes})
+                   OR EXISTS (SELECT 1 {lines} AND (instr(lines, '"account":') OR instr(lines, '"cost_centre":'))),
+                   (SELECT {JOINED} {lines}), NULL)"#
         );
         self.select(&columns, Vec::new(), filter, |row| {
             let (id, class): (_, String) = (DocumentId(row.get(0)?), row.get(1)?);
@@ -164,7 +165,8 @@ impl Db {
             }
             let mut values = Values { fields: json(row, 6)?, ..Values::default() };
             for (name, column) in JOURNAL_TABLES.into_iter().zip(7..) {
-                values.tables.extend(json::<Option<_>>(row, column)?.map(|rows| (name.to_owned(), rows)));
+                let rows = Some(joined(row, column)?).filter(|rows| !rows.is_empty());
+                values.tables.extend(rows.map(|rows| (name.to_owned(), rows)));
             }
             let (status, party, number, date) = (row.get(2)?, row.get(3)?, row.get(4)?, row.get(5)?);
             visit(Figures { id, class, status, party, number, date, values })

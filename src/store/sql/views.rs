@@ -77,7 +77,7 @@ fn views(classes: &[Class], tables: &[ReferenceTable]) -> Vec<View> {
             views.push(View {
                 name: class.export_name(table, classes),
                 headings: class.row_headings(table),
-                expressions: [owned(&["d.id", "line.key + 1"]), values].concat(),
+                expressions: [owned(&["d.id", "l.rows_before + line.key + 1"]), values].concat(),
                 source: format!(
                     "{DOCUMENTS} JOIN main.document_lines l ON l.document_id = d.id AND l.table_name = {},
                      json_each(l.lines) line {chosen}",

@@ -128,6 +128,6 @@ pub(super) fn pass_on_order(db: &Db, invoice: &KeyFacts) -> Result<()> {
 }
 
 pub(super) fn line_items(db: &Db, id: DocumentId) -> Result<Vec<Row>> {
-    let cell = |(name, value)| (name, Field { value: Some(value), ..Field::default() });
+    let cell = |(name, value): (String, String)| (name, Field { value: Some(value.into()), ..Field::default() });
     Ok(db.lines(id)?.into_iter().map(|cells| Row { id: 0, cells: cells.into_iter().map(cell).collect() }).collect())
 }

@@ -95,7 +95,7 @@ pub(in crate::workspace) fn learn(db: &Db, document: &Document, class: &Class) -
     };
     let is_approved = *status == Status::Approved || work.changed_since_approval().is_some();
     let coded = |name: &str| {
-        let value = record.fields.get(name).filter(teaches)?.value.clone();
+        let value = record.fields.get(name).filter(teaches)?.text();
         Some(Coded { field: name.to_owned(), vendor_key: vendor_key(record, class)?, value, is_approved })
     };
     replace(db, *id, &class.typed_coding().filter_map(coded).collect::<Vec<_>>())

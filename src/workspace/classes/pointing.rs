@@ -180,11 +180,11 @@ fn finds(spec: &FieldSpec, value: &Snippet, pages: &[Page], known: &Knowledge) -
     let knowledge = Knowledge::new(class_file::all_classes([class.clone()]), known.company.clone(), Vec::new());
     let record = extract::document(pages, None, &knowledge, Some(&class)).record;
     let meant = parse::typed(spec.kind, &value.text, record.conventions).ok().flatten();
-    let Some((found, evidence)) = record.fields.get(NAME).and_then(|it| it.value.as_ref().zip(it.evidence.as_ref()))
+    let Some((found, evidence)) = record.fields.get(NAME).and_then(|it| it.value.as_deref().zip(it.evidence.as_ref()))
     else {
         return false;
     };
-    Some(found) == meant.as_ref()
+    Some(found) == meant.as_deref()
         || [found, &evidence.text].iter().any(|text| parse::key(text) == parse::key(&value.text))
 }
 

@@ -75,7 +75,7 @@ impl Question<'_> {
         let field = match answer {
             Some(Ok(value)) => {
                 let reason = "Written by the language model.".into();
-                Field { value: Some(value), confidence: UNKNOWN, needs_review: !is_prose, reason, ..empty }
+                Field { value: Some(value.into()), confidence: UNKNOWN, needs_review: !is_prose, reason, ..empty }
             }
             Some(Err(cause)) => {
                 let reason = format!("{} was not written: {cause}.", self.spec.title());

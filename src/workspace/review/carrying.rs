@@ -30,7 +30,7 @@ impl Part<'_> {
             let id = level.map_or(unused, |other| other.id);
             let cells = row.cells.iter().map(|(name, cell)| (name.clone(), within(cell, self.pages))).collect();
             table.rows.push(Row { id, cells });
-            table.adjustments.extend(source.adjustments.get(&row.id).map(|amount| (id, amount.clone())));
+            table.adjustments.extend(source.adjustments.get(&row.id).map(|&amount| (id, amount)));
         }
         let area = like.area.filter(|area| self.pages.holds(area.page));
         FrozenTable { table, area, confirmed: like.confirmed, changed: like.changed }

@@ -135,14 +135,15 @@ impl Editor<'_> {
             Edit::Type(Target::Field(name), text) if self.means_table(name, text) => self.type_rows(name, text),
             Edit::Type(target, text) => self.type_in(target, text),
             Edit::Confirm(target) => self.put(target, confirmed(self.current(target))),
-            Edit::Choose(target, choice) => {
-                self.enter(target, Field::certain(Some(choice.value.clone()), Origin::Entered, choice.evidence.clone()))
-            }
+            Edit::Choose(target, choice) => self.enter(
+                target,
+                Field::certain(Some(choice.value.to_string()), Origin::Entered, choice.evidence.clone()),
+            ),
             Edit::Point(target, area) => {
                 let (spec, conventions) = (self.spec(target)?, self.stored.document.record.conventions);
                 let found = extract::value_at(&self.pages()?, *area, spec, conventions).filter(|it| it.value.is_some());
                 let found = found.ok_or_else(|| refusal(target, "nothing there can be read as this value"))?;
-                let value = found.value.map(|value| self.signed(spec, value));
+                let value = found.value.map(|value| self.signed(spec, value.into()).into());
                 // Pointing says where a value is, not how to read one that reads two ways.
                 let field = Field { value, ..found };
                 self.enter(
@@ -152,7 +153,7 @@ impl Editor<'_> {
                     } else {
                         Field {
                             runners_up: field.runners_up,
-                            ..Field::certain(field.value, Origin::Entered, field.evidence)
+                            ..Field::certain(field.value.map(String::from), Origin::Entered, field.evidence)
                         }
                     },
                 )
@@ -207,7 +208,7 @@ impl Editor<'_> {
         // A plus sign keeps a charge among the lines of a credit note positive.
         let is_charge = matches!(target, Target::Cell { .. }) && text.trim_start().starts_with('+');
         let value = value.map(|value| if is_charge { value } else { self.signed(spec, value) });
-        let runner_up = current.runners_up.into_iter().find(|other| Some(&other.value) == value.as_ref());
+        let runner_up = current.runners_up.into_iter().find(|other| Some(&*other.value) == value.as_deref());
         self.enter(target, Field::certain(value, Origin::Entered, runner_up.and_then(|other| other.evidence)))
     }
 
@@ -296,7 +297,7 @@ impl Editor<'_> {
             let is_money = spec.or(self.class.field(&name)).is_some_and(|spec| spec.kind == FieldKind::Money);
             if let Some(value) = field.value.as_mut().filter(|it| turns && is_money && it.starts_with('-') != negative)
             {
-                *value = signs::negated(value);
+                *value = signs::negated(value).into();
             }
             edits.fields.insert(spec.map_or(name, |spec| spec.name.clone()), field);
         }

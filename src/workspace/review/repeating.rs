@@ -62,8 +62,8 @@ fn same_doubts(db: &Db, classes: &[Class], id: DocumentId) -> Result<Vec<SameDou
     let class = class_of(classes, record);
     let Some(party) = class.party_field().map(|spec| spec.name.as_str()) else { return Ok(Vec::new()) };
     let answered = |spec: &FieldSpec| {
-        let answer = record.fields.get(&spec.name).filter(|field| field.is_settled())?.value.clone();
-        let doubted = proposed.fields.get(&spec.name)?.value.clone();
+        let answer = record.fields.get(&spec.name).filter(|field| field.is_settled())?.text();
+        let doubted = proposed.fields.get(&spec.name)?.text();
         let doubt = SameDoubt { field: spec.name.clone(), doubted, answer, documents: Vec::new() };
         holds_for_others(&doubt, spec, &class).then_some(doubt)
     };

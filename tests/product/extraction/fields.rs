@@ -141,9 +141,9 @@ fn a_dollar_follows_the_issuers_country_or_is_marked() {
         let field = read(&text).fields["currency"].clone();
         (field.value.unwrap(), field.needs_review)
     };
-    assert_eq!(from("9 Pier Road, Portland, OR 97201"), ("USD".to_owned(), false));
-    assert_eq!(from("9 Pier Road, Hobart TAS 7000"), ("AUD".to_owned(), false));
-    assert_eq!(from("9 Pier Road"), ("USD".to_owned(), true));
+    assert_eq!(from("9 Pier Road, Portland, OR 97201"), ("USD".into(), false));
+    assert_eq!(from("9 Pier Road, Hobart TAS 7000"), ("AUD".into(), false));
+    assert_eq!(from("9 Pier Road"), ("USD".into(), true));
     assert_eq!(read(&invoice(HEAD, &TOTALS.replace('£', " "))).value("currency"), None);
 }
 
@@ -300,4 +300,30 @@ fn a_vat_number_goes_before_a_national_tax_number() {
     let head = "Steuernummer: 21/815/08150\nUSt-IdNr.: DE136695976";
     let record = read(&letter(BODY).replace("VAT no. GB980780684", head));
     assert_values(&record, &[("vendor_tax_id", "DE136695976")]);
+}
+
+#[test]
+fn of_two_accounts_that_the_issuer_lists_the_first_is_taken_unless_each_is_for_a_currency() {
+    let iban = |first: &str, second: &str| {
+        let accounts = format!("{first}  IBAN GB82 WEST 1234 5698 7654 32\n{second}  IBAN GB33 BUKB 2020 1555 5555 55");
+        read(&letter(&format!("{BODY}\n\n\n{accounts}"))).fields["iban"].clone()
+    };
+    let listed = iban("Westmoor Bank", "Humber Bank  ");
+    assert_eq!((listed.value.as_deref(), listed.needs_review), (Some("GB82WEST12345698765432"), false));
+    let by_currency = iban("USD account", "GBP account");
+    assert!(by_currency.needs_review || by_currency.value.as_deref() == Some("GB33BUKB20201555555555"));
+}
+
+#[test]
+fn a_date_that_nothing_calls_due_is_no_reason_to_doubt_an_empty_due_date() {
+    let text = letter(&format!("{BODY}\n\nPrices as of 14 June 2025")).replace("Due date: 1 June 2025", "");
+    let due = &read(&text).fields["due_date"];
+    assert_eq!((due.value.as_deref(), due.needs_review), (None, false));
+}
+
+#[test]
+fn of_two_names_over_an_address_that_nothing_tells_apart_neither_is_certain() {
+    let text = letter(BODY).replace("Meadow Bakery Ltd ", "Orvel Tannis\nQuillon Mare      ");
+    let buyer = &read(&text).fields["buyer_name"];
+    assert!(buyer.needs_review, "{buyer:?}");
 }

@@ -216,3 +216,77 @@ fn a_known_tax_id_is_found_without_its_label_but_is_never_supplied() {
     assert_values(&read_with(with("Thank you - 5502252958 - Blip"), &knowledge), &[("vendor_tax_id", "5502252958")]);
     assert_values(&read_with(with("Thank you"), &knowledge), &[("vendor_tax_id", "")]);
 }
+
+#[test]
+fn a_column_that_was_empty_on_the_approved_document_is_read_on_the_next() {
+    let without = invoice(HEAD, TOTALS)
+        .replace("2          120.00", &" ".repeat(17))
+        .replace("3           20.00", &" ".repeat(17));
+    let record = read_with(page(1, &invoice(HEAD, TOTALS)), &approving(page(1, &without), |_| ()));
+    assert_eq!(lines(&record, &COLUMNS), ["Bench vice | 2 | 120.00 | 240.00", "Oil stone | 3 | 20.00 | 60.00"]);
+}
+
+#[test]
+fn approving_a_column_that_holds_both_quantity_and_description_loses_neither() {
+    let slip = |names: [&str; 2]| {
+        let figures = |quantity: &str, price: &str, amount: &str| format!("{quantity:42}{price:12}{amount:>6}");
+        let (header, rows) =
+            (figures("Qty", "Price", "Amount"), [figures("2", "2.50", "5.00"), figures("3", "0.90", "2.70")]);
+        let table = format!("{header}\n{}\n{}\n{}\n{}", names[0], rows[0], names[1], rows[1]);
+        page(1, &letter(&format!("{table}\n\n{:42}Total        £7.70", "")))
+    };
+    let (first, next) = (slip(["Plums loose", "Rye bread sliced"]), slip(["Pears loose", "Oat milk"]));
+    let alone = lines(&read_with(next.clone(), &Knowledge::default()), &COLUMNS);
+    assert_eq!(alone, ["Pears loose | 2 | 2.50 | 5.00", "Oat milk | 3 | 0.90 | 2.70"]);
+    assert_eq!(lines(&read_with(next, &approving(first, |_| ())), &COLUMNS), alone);
+}
+
+#[test]
+fn a_lesson_never_turns_an_invoice_into_a_credit_or_sets_it_aside_unasked() {
+    let (knowledge, pages) = (Knowledge::default(), [page(1, &invoice(HEAD, TOTALS))]);
+    for name in ["credit_note", "other"] {
+        let class = knowledge.class(name).unwrap();
+        let proposal = extract::document(&pages, None, &knowledge, Some(class));
+        let lesson = learn::lesson(&pages, &proposal, &proposal.record, class).unwrap();
+        let next = read_with(page(1, &invoice(&HEAD.replace("417", "418"), TOTALS)), &knowing(vec![lesson]));
+        assert_eq!(next.class, name);
+        assert!(codes(&next).contains(&vouch::model::FindingCode::UncertainClass), "{name}");
+    }
+}
+
+#[test]
+fn headings_that_differ_only_in_a_sign_teach_nothing_about_each_other() {
+    let tables = [
+        "Description                          Unit          £/Unit        Amount",
+        "#  Description                                 Unit price        Amount",
+    ];
+    for (header, start) in tables.into_iter().zip(["", "1  "]) {
+        let row = |name: &str, figures: &str| format!("{:40}{figures}", format!("{start}{name}"));
+        let rows =
+            [row("Bench vice", "2          120.00        240.00"), row("Oil stone", "3           20.00         60.00")];
+        let sums = BODY.split_once("\n\n").unwrap().1;
+        let document = page(1, &letter(&format!("{header}\n{}\n\n{sums}", rows.join("\n"))));
+        let record = read_with(document.clone(), &approving(document, |_| ()));
+        assert_eq!(
+            lines(&record, &COLUMNS),
+            ["Bench vice | 2 | 120.00 | 240.00", "Oil stone | 3 | 20.00 | 60.00"],
+            "{header}"
+        );
+    }
+}
+
+#[test]
+fn approving_a_sample_as_it_was_read_changes_none_of_its_values() {
+    let batch = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/batch");
+    let (unaided, mut taught) = (Knowledge::default(), 0);
+    for path in std::fs::read_dir(batch).unwrap().map(|entry| entry.unwrap().path()) {
+        let pages = vouch::read::read(&std::fs::read(&path).unwrap(), &Default::default()).unwrap().pages;
+        let proposal = extract::document(&pages, None, &unaided, None);
+        let class = unaided.class(&proposal.record.class).unwrap();
+        let Some(lesson) = learn::lesson(&pages, &proposal, &proposal.record, class) else { continue };
+        let again = extract::document(&pages, None, &knowing(vec![lesson]), None).record;
+        assert!(vouch::model::review::Values::are_same(&again, &proposal.record), "{path:?}");
+        taught += 1;
+    }
+    assert!(taught > 10);
+}

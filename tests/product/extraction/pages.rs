@@ -65,10 +65,7 @@ fn embedded_data_gives_exact_values_and_the_page_the_rest() {
 fn where_page_and_data_disagree_the_page_leads() {
     let record = with_data("3600.00");
     assert_eq!(codes(&record), [FindingCode::EmbeddedMismatch]);
-    assert_eq!(
-        (record.value("total"), record.fields["total"].runners_up[0].value.as_str()),
-        (Some("360.00"), "3600.00")
-    );
+    assert_eq!((record.value("total"), &*record.fields["total"].runners_up[0].value), (Some("360.00"), "3600.00"));
 }
 
 #[test]

@@ -180,7 +180,7 @@ fn an_advance_is_what_earlier_invoices_billed_with_its_tax() {
     check_sums(&format!("{TAXED}\nAmount paid | 120.00\nBalance due | 240.00"), ["360.00", "", "", "240.00"]);
     let unexplained = bill(&format!("{TAXED}\nLess deposit | 120.00\nBalance due | 240.00"), "");
     let advance = &unexplained.fields["advance"];
-    assert!(advance.value.is_none() && advance.needs_review && advance.runners_up[0].value == "120.00");
+    assert!(advance.value.is_none() && advance.needs_review && advance.runners_up[0].value == "120.00".into());
     let foot = "The deposit was billed on our invoice 000398 of 14 April.";
     check(&format!("{TAXED}\nLess deposit | 120.00\nBalance due | 240.00"), "advance", "120.00", &[foot]);
 }

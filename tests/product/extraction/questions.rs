@@ -22,8 +22,12 @@ fn invoice_with(changes: Changes) -> Record {
     let mut record = Record { class: Class::INVOICE.to_owned(), ..Record::default() };
     for &(name, text) in sound.iter().chain(changes) {
         let value = Some(text.trim_end_matches('?').to_owned()).filter(|value| !value.is_empty());
-        let field =
-            Field { value, needs_review: text.ends_with('?'), reason: format!("Of {name}"), ..Field::default() };
+        let field = Field {
+            value: value.map(Into::into),
+            needs_review: text.ends_with('?'),
+            reason: format!("Of {name}"),
+            ..Field::default()
+        };
         match Target::named(name) {
             Target::Field(name) => _ = record.fields.insert(name, field),
             Target::Cell { table, row, column } => {
@@ -146,7 +150,7 @@ fn a_field_that_is_switched_off_stops_nobody_and_never_passes_for_certain() {
     assert!(!record.needs_review(), "{:?}", record.findings);
     for (name, text) in doubts {
         let field = &record.fields[name];
-        assert_eq!((&field.value, field.runners_up[0].value.as_str()), (&None, text.trim_end_matches('?')));
+        assert_eq!((&field.value, &*field.runners_up[0].value), (&None, text.trim_end_matches('?')));
     }
     assert_eq!(record.value("buyer_name"), Some("Linden Works"));
 

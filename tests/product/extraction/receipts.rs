@@ -52,3 +52,22 @@ fn the_total_is_what_was_paid_after_rounding_though_only_cash_and_change_show_it
     assert_values(&record, &[("total", "10.50")]);
     assert!(!codes(&record).contains(&vouch::model::FindingCode::SumMismatch));
 }
+
+#[test]
+fn a_scribble_over_a_shops_name_is_not_the_shop() {
+    for scribble in ["petty cash for ines", "Site lunch", "ok jon"] {
+        let record = read_with(
+            scanned(&format!("!{scribble}\n\n\n{ITEMS}\nTotal     12.42\nCash      12.42")),
+            &Knowledge::default(),
+        );
+        assert_values(&record, &[("merchant_name", "Corner Pantry Ltd")]);
+    }
+}
+
+#[test]
+fn a_till_slip_that_is_an_invoice_has_the_paid_total_too() {
+    let sums = "Total (incl. GST)                    12.42\nRounding                             -0.02\nTotal                                12.40";
+    let slip = Page { width: 300.0, ..page(1, &format!("{ITEMS}\n{sums}")) };
+    let invoice = vouch::model::Class::built_in_named("invoice");
+    assert_values(&extract::document(&[slip], None, &Knowledge::default(), invoice).record, &[("total", "12.40")]);
+}

@@ -161,6 +161,56 @@ Card                    £8.00",
     assert_eq!(record.findings, []);
 }
 
+fn printed_tables(page: &Page) -> Vec<Vec<String>> {
+    let texts = |table: &vouch::model::PrintedTable| -> Vec<String> {
+        let rows = [&table.header].into_iter().chain(&table.rows);
+        rows.map(|row| row.iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>().join("|")).collect()
+    };
+    extract::outline(page, None).tables.iter().map(texts).collect()
+}
+
+#[test]
+fn two_columns_of_words_under_bold_headings_are_a_table_but_two_addresses_are_none() {
+    let tables = |text: &str| {
+        let mut page = page(1, text);
+        let top = page.words[0].rect.top;
+        page.words.iter_mut().for_each(|word| word.bold = word.rect.top == top);
+        printed_tables(&page)
+    };
+    assert_eq!(
+        tables(
+            "Floor            Warden\nGround           Ines Okafor\nFirst            Priya Nair\nBasement         Jon Aldous"
+        ),
+        [["Floor|Warden", "Ground|Ines Okafor", "First|Priya Nair", "Basement|Jon Aldous"]]
+    );
+    let addresses = "Bill to               Ship to\nMeadow Bakery         Meadow Mill\nMill Lane             Weir Road";
+    assert!(tables(addresses).is_empty());
+}
+
+#[test]
+fn stacked_headings_give_a_row_its_code_unit_and_rate() {
+    let record = read(&letter(&format!(
+        "Item no.                              Qty      Unit price        Amount
+Description                          Unit                           VAT
+BV-1200                                 2          120.00        240.00
+Bench vice                            pcs                           20%
+OS-0450                                 3           20.00         60.00
+Oil stone                             box                           20%
+CH-0016                                 4           12.50         50.00
+Claw hammer                           pcs                           20%
+
+{SUMS}"
+    )));
+    assert_eq!(
+        lines(&record, &["product_code", "description", "quantity", "unit", "tax_rate", "amount"]),
+        [
+            "BV-1200 | Bench vice | 2 | pcs | 20 | 240.00",
+            "OS-0450 | Oil stone | 3 | box | 20 | 60.00",
+            "CH-0016 | Claw hammer | 4 | pcs | 20 | 50.00"
+        ]
+    );
+}
+
 #[test]
 fn a_ruled_grid_without_amounts_is_a_table_of_the_outline() {
     let mut page = page(
@@ -178,12 +228,8 @@ fn a_ruled_grid_without_amounts_is_a_table_of_the_outline() {
     let (edges, heights) = ([40.0, 115.0, 210.0, 320.0], [49.0, 77.0, 105.0, 133.0, 161.0]);
     page.rules.extend(edges.map(|x| Rect::new(x, heights[0], x + 0.5, heights[4])));
     page.rules.extend(heights.map(|y| Rect::new(edges[0], y, edges[3], y + 0.5)));
-    let texts = |table: &vouch::model::PrintedTable| -> Vec<String> {
-        let rows = [&table.header].into_iter().chain(&table.rows);
-        rows.map(|row| row.iter().map(|cell| cell.text.as_str()).collect::<Vec<_>>().join("|")).collect()
-    };
     assert_eq!(
-        extract::outline(&page, None).tables.iter().map(texts).collect::<Vec<_>>(),
+        printed_tables(&page),
         [[
             "Floor|Warden|Deputy",
             "Ground|Ines Okafor|Tom Reilly",
@@ -253,4 +299,17 @@ Mussels                       3       15.000           4.00         60.00
 Crab claws                    1        2.500          20.00         50.00";
     let record = read(&letter(&format!("{body}\n\n{SUMS}")));
     assert_eq!(lines(&record, &["quantity", "unit_price"]), ["20.000 | 12.00", "15.000 | 4.00", "2.500 | 20.00"]);
+}
+
+#[test]
+fn the_quantity_of_a_row_of_freight_is_not_the_shipping() {
+    let body = "Description                           Qty      Unit price        Amount
+Bench vice                              2          120.00        240.00
+Oil stone                               3           20.00         60.00
+Shipping                                1           15.00         15.00
+
+                                             Total              £378.00";
+    let shipping = &read(&letter(body)).fields["shipping"];
+    let offered = shipping.runners_up.iter().map(|other| &other.value);
+    assert!(shipping.value.iter().chain(offered).all(|value| &**value != "1"), "{shipping:?}");
 }

@@ -254,3 +254,25 @@ fn a_balance_with_a_remark_after_it_is_no_rows_amount() {
     let amounts = lines(&read(&bank_statement(MARCH, &noted)), &["amount"]);
     assert_eq!(amounts, ["-360.00", "915.40", "-412.75", "-8.50"]);
 }
+
+#[test]
+fn an_opening_balance_is_no_row_though_it_has_a_date_or_two_languages() {
+    for opening in ["Balance brought forward 28.02.2025", "Saldo anterior / Opening balance"] {
+        let body = IN_COLUMNS.replace(&format!("{:34}", "Opening balance"), &format!("{opening:34}"));
+        assert_ne!(body, IN_COLUMNS);
+        let record = read(&bank_statement(MARCH, &body));
+        assert_eq!(lines(&record, &["amount"]), ["-360.00", "915.40", "-412.75", "-8.50"], "{opening}");
+    }
+}
+
+#[test]
+fn the_rows_show_their_date_order_also_where_the_dates_are_not_the_first_column() {
+    let body = "Description        Reference     Date       Amount      Balance
+Opening balance                                        1,200.00
+Card takings       CT-4410       10/27      100.00     1,300.00
+Card takings       CT-4411       10/31       20.00     1,320.00
+Card takings       CT-4412       11/03       14.15     1,334.15
+Closing balance                                        1,334.15";
+    let record = read(&bank_statement("26 October 2025 to 25 November 2025", body));
+    assert_eq!(lines(&record, &["date"]), ["2025-10-27", "2025-10-31", "2025-11-03"]);
+}

@@ -91,7 +91,7 @@ fn a_click_on_one_word_takes_the_whole_value() {
     };
     assert_eq!(
         [FieldKind::Date, FieldKind::Text, FieldKind::Money].map(value),
-        [Some("2025-05-02".to_owned()), Some("May".to_owned()), None]
+        [Some("2025-05-02".into()), Some("May".into()), None]
     );
 }
 

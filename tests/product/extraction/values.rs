@@ -335,3 +335,58 @@ fn of_a_vendors_two_tax_numbers_the_vat_number_is_taken() {
     let text = letter(&format!("{BODY}\n\nSteuernummer: 43/120/04411   USt-IdNr.: DE136695976"));
     assert_values(&read(&text.replace("VAT no. GB980780684\n", "")), &[("vendor_tax_id", "DE136695976")]);
 }
+
+#[test]
+fn the_company_under_sold_by_is_the_vendor_though_the_domain_and_footer_are_the_marketplaces() {
+    let record = read(&format!(
+        "!tradehall.example                                INVOICE
+                                                  Invoice no: 000417
+                                                  Invoice date: 2 May 2025
+
+Billing address         Delivery address         Sold by
+Meadow Bakery           Meadow Bakery            Harbour Tools Ltd
+4 Mill Lane             4 Mill Lane              9 Pier Road
+Bath BA1 2AB            Bath BA1 2AB             Hull HU1 1AA
+
+{BODY}
+
+
+
+Tradehall Services Ltd · 1 Canal Street · London EC1A 1BB"
+    ));
+    assert_values(&record, &[("vendor_name", "Harbour Tools Ltd")]);
+}
+
+#[test]
+fn a_total_beside_the_payment_that_clears_it_is_no_credit() {
+    let record = read(&letter(
+        "Date         Description             Charges       Credits
+01 May 25    Room                     180.00
+02 May 25    Room                     180.00
+02 May 25    Visa                                  -360.00
+
+             Total                    360.00       -360.00
+             Balance                    0.00",
+    ));
+    assert_eq!((record.class.as_str(), record.value("total")), ("invoice", Some("360.00")));
+}
+
+#[test]
+fn an_included_tax_in_brackets_is_not_negative() {
+    let record = read(&invoice(HEAD, "Total                    £300.00\nIncludes VAT 20%         (£50.00)"));
+    assert_values(&record, &[("total", "300.00"), ("tax", "50.00")]);
+}
+
+#[test]
+fn totals_that_stand_under_their_labels_are_no_rows() {
+    let record = read(&letter("Subtotal\n£300.00\n\nVAT\n£60.00\n\nTotal\n£360.00"));
+    assert_values(&record, &[("subtotal", "300.00"), ("tax", "60.00"), ("total", "360.00")]);
+}
+
+#[test]
+fn a_factor_a_maker_or_a_carrier_is_not_the_vendor_by_its_label() {
+    for label in ["Remit to", "Pay to", "Manufacturer", "Ship from"] {
+        let record = read(&letter(&format!("{BODY}\n\n{label}:\nNorthgate Finance Ltd\nPO Box 12\nLeeds LS1 4DY")));
+        assert_values(&record, &[("vendor_name", "Harbour Tools Ltd")]);
+    }
+}

@@ -3,6 +3,7 @@
 mod addressing;
 mod cutting;
 mod mending;
+mod shop;
 mod surroundings;
 mod wording;
 
@@ -58,6 +59,7 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
     describe_repeats(&mut candidates, Concepts::PARTY_LABELS);
     describe_across_mentions(text, &mut candidates);
     addressing::describe(text, segments, &mut candidates);
+    shop::describe(text, &mut candidates);
     candidates
 }
 

@@ -3,6 +3,7 @@
 mod features;
 
 use rust_decimal::Decimal;
+use rustc_hash::FxHashMap;
 
 use super::arithmetic::{self, Product};
 use super::cells;
@@ -16,7 +17,7 @@ use crate::extract::judge::{Claim, Judge, Question};
 use crate::extract::own::wording::Likeness;
 use crate::extract::weights::{Features, softmax};
 use crate::model::{FieldKind, Sums};
-use crate::parse::Concept;
+use crate::parse::{self, Concept};
 
 /// Arithmetic is tried on this many rows, among this many columns from the right.
 const TRIED_ROWS: usize = 12;
@@ -79,9 +80,16 @@ pub fn choose(
     let wanted = &survey.wanted.columns;
     let roles = vec![Role::default(); wanted.len()];
     let mut ranker = Ranker { survey, columns, rows, stacks, numeric, roles, is_whole: count == rows.len() };
+    let heading = |column: usize| columns.all[column].heading.as_ref().map_or("", |it| &it.text);
+    // A lesson cannot tell apart headings that differ only in a sign.
+    let mut alike = FxHashMap::<String, usize>::default();
+    for column in (0..columns.all.len()).filter(|_| survey.wanted.hints.learned.is_some()) {
+        *alike.entry(parse::key(heading(column))).or_default() += 1;
+    }
     let told = |column: usize| {
-        let printed = &columns.all[column];
-        survey.wanted.hints.role(printed.heading.as_ref().map_or("", |it| &it.text), printed.rect)
+        let mut hints = survey.wanted.hints;
+        hints.learned.take_if(|_| alike[&parse::key(heading(column))] > 1);
+        hints.role(heading(column), columns.all[column].rect)
     };
     let mut told: Vec<Option<Option<&str>>> = (0..columns.all.len()).map(told).collect();
     // Of a statement's two columns of amounts, the weights tell which holds the debits.
@@ -107,7 +115,7 @@ pub fn choose(
         let heads = ["column", kind_head(spec.kind), purpose.head()];
         let claim = |column: Option<usize>| {
             let value =
-                |(row, cells): (&RowSpan, &Vec<Cell>)| cells::read(survey, &wanted[index], row, cells, column?)?.value;
+                |(row, cells): (&RowSpan, &Vec<Cell>)| cells::read(survey, &wanted[index], row, cells, column?)?.text();
             Claim::rows(rows.iter().zip(&cells).map(|row| Vec::from_iter(value(row).map(|it| (spec.name.clone(), it)))))
         };
         judge.ask(|| Question::Column { table: survey.wanted.name.to_owned(), column: spec.name.clone() });
