@@ -11,7 +11,7 @@ use crate::parse::Concepts;
 /// The head that all fields but names share; it weighs how labels relate to the field, whatever the field is.
 const ANY: &[&str] = &["any"];
 const KEPT: usize = 6;
-/// About what a label is worth, in log-odds. `Word` counts in these.
+/// About what a label is worth, in log-odds. `Precedence` counts in these.
 const A_LABEL: f32 = 5.0;
 
 /// What a label means to the field that is being ranked.
@@ -45,7 +45,7 @@ pub type Ranking<'a> = Vec<Choice<'a>>;
 /// What a person has settled about a candidate, or the page says outright. That is obeyed and not fitted, so a company
 /// outranks all that labels and a learned spot can add.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Word {
+pub enum Precedence {
     RuledOut = -12,
     Against = -3,
     #[default]
@@ -62,7 +62,7 @@ pub enum Word {
 /// What the store knows of a candidate, or of "not printed".
 #[derive(Clone, Debug, Default)]
 pub struct Known {
-    pub word: Word,
+    pub precedence: Precedence,
     /// What it has in common with the place where the issuer's approved documents had the value.
     pub spot: Features,
     pub features: Features,
@@ -71,7 +71,7 @@ pub struct Known {
 impl Known {
     /// Whether it may be the value though no label says so.
     fn is_proposed(&self) -> bool {
-        self.word > Word::Nothing || self.features.has("approved")
+        self.precedence > Precedence::Nothing || self.features.has("approved")
     }
 }
 
@@ -118,7 +118,7 @@ pub fn rank<'a>(
     };
     let possible = candidates.iter().filter(|it| !sought.refuses(it)).map(|it| (it, knowing(Some(it))));
     let possible = possible.filter(|(it, known)| {
-        known.word != Word::RuledOut && (!sought.needs_label() || labelled(it) || known.is_proposed())
+        known.precedence != Precedence::RuledOut && (!sought.needs_label() || labelled(it) || known.is_proposed())
     });
     let is_sure =
         |label: &Label| !label.remote && label.fit == Fit::Whole && label.is(sought.own) && !label.is(sought.weak);
@@ -201,7 +201,7 @@ fn grouped<'a>(judge: &Judge, field: &str, scored: Vec<Scored<'a>>) -> Ranking<'
         judge.ask(|| Question::Known(field.to_owned()));
     }
     let with_known = |(candidate, score, known): &Scored| {
-        let prior = score + A_LABEL * f32::from(known.word as i8);
+        let prior = score + A_LABEL * f32::from(known.precedence as i8);
         let claim = || Claim::value(candidate.map(|it| it.value.as_str()), None);
         if knows_something {
             judge.score_beyond(prior, &[(&["spot"], &known.spot), (&["known"], &known.features)], claim)

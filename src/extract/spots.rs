@@ -2,7 +2,7 @@
 
 use super::candidates::Candidate;
 use super::labels::Label;
-use super::ranker::{Known, Word};
+use super::ranker::{Known, Precedence};
 use super::text::{Mention, Text};
 use super::weights::Features;
 use crate::model::{FieldKind, Spot};
@@ -69,8 +69,8 @@ fn is_near(text: &Text, candidate: &Candidate, label: &Option<Label>) -> bool {
 pub fn known(text: &Text, spot: Option<&Option<Spot>>, candidate: Option<&Candidate>) -> Known {
     match (spot, candidate) {
         (Some(Some(spot)), Some(candidate)) => match likeness(text, spot, candidate) {
-            Some(_) if spot.wrong => Known { word: Word::Against, ..Known::default() },
-            Some(spot) => Known { word: Word::For, spot, ..Known::default() },
+            Some(_) if spot.wrong => Known { precedence: Precedence::Against, ..Known::default() },
+            Some(spot) => Known { precedence: Precedence::For, spot, ..Known::default() },
             None => Known::default(),
         },
         (Some(None | Some(Spot { wrong: true, .. })), None) => {

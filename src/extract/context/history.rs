@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{field_for, has_own_label};
 use crate::extract::accounts::fingerprint;
+use crate::extract::candidates::Candidate;
 use crate::extract::ranker::Ranking;
 use crate::extract::sought::{Pool, Sought};
 use crate::extract::spots;
@@ -33,6 +34,11 @@ pub fn usual(class: &Class, approved: &Record) -> BTreeMap<String, String> {
 
 pub fn is_usual(profile: &Profile, name: &str, value: &str) -> bool {
     profile.usual.get(name).is_some_and(|usual| !usual.is_empty() && *usual == usual_key(value))
+}
+
+/// The issuer's usual currency settles a shared sign, but not against one that the page spells out.
+pub fn is_usual_currency(profile: &Profile, currency: &Candidate) -> bool {
+    profile.currency.as_ref() == Some(&currency.value) && !currency.features.has("sign_is_spelled_otherwise")
 }
 
 pub fn usually_has(profile: &Profile, name: &str) -> bool {

@@ -1,9 +1,9 @@
 //! What the company, the folder and the issuer's history say of a field's candidates.
 
-use super::{Context, has_own_label, sighting};
+use super::{Context, has_own_label, history, sighting};
 use crate::extract::candidates::Candidate;
 use crate::extract::candidates::identifiers::ASSIGNED;
-use crate::extract::ranker::{Known, Word};
+use crate::extract::ranker::{Known, Precedence};
 use crate::extract::sought::{Pool, Sought};
 use crate::extract::text::Text;
 use crate::model::{Class, Role};
@@ -24,26 +24,28 @@ impl Context<'_> {
         let is_bill = class.has_totals() && class.name != Class::PURCHASE_ORDER;
         let is_constant = || self.template.is_some_and(|known| known.numbers.contains(&sighting::labelled(text, it)));
         let is_approved = || self.is_approved(role, name, it);
-        let (own, Known { word, features, .. }) = (&self.own, known);
+        let (own, Known { precedence, features, .. }) = (&self.own, known);
         match (role, sought.pool) {
-            (Some(Role::Buyer), _) if is_approved() && it.features.has("legal_form") => *word = Word::ApprovedCompany,
-            (Some(Role::Buyer), _) if own.names.contains(&it.same) => *word = Word::OwnCompany,
+            (Some(Role::Buyer), _) if is_approved() && it.features.has("legal_form") => {
+                *precedence = Precedence::ApprovedCompany
+            }
+            (Some(Role::Buyer), _) if own.names.contains(&it.same) => *precedence = Precedence::OwnCompany,
             (Some(Role::Buyer), _) => {
                 // It is likelier the user's, though it may be a sister company's.
                 features.flag("buyer_holds_own_name", own.is_within(&it.same));
                 features.flag("approved", is_approved());
             }
-            (Some(Role::BuyerTaxId), _) if own.has_tax_id(&it.value) => *word = Word::OwnCompany,
-            (_, Pool::TaxIds | Pool::Identifiers) if own.has_tax_id(&it.value) => *word = Word::RuledOut,
+            (Some(Role::BuyerTaxId), _) if own.has_tax_id(&it.value) => *precedence = Precedence::OwnCompany,
+            (_, Pool::TaxIds | Pool::Identifiers) if own.has_tax_id(&it.value) => *precedence = Precedence::RuledOut,
             (_, Pool::Ibans | Pool::Identifiers)
                 if is_bill && !it.features.has(ASSIGNED) && self.is_own_account(&it.same) =>
             {
-                *word = Word::RuledOut;
+                *precedence = Precedence::RuledOut;
             }
             (Some(Role::Issuer), _) => {
                 let runs_on = it.features.has("wrapped") && own.names.iter().any(|own| it.same.starts_with(own));
                 if own.names.contains(&it.same) || runs_on {
-                    *word = Word::RuledOut;
+                    *precedence = Precedence::RuledOut;
                 }
                 features.flag("issuer_holds_own_name", own.is_within(&it.same) && !it.features.has("legal_form"));
                 features.flag("bystander", folder.bystanders.contains(&it.same));
@@ -65,10 +67,8 @@ impl Context<'_> {
             (None, Pool::Identifiers) if name == "po_number" => {
                 features.flag("constant", !has_own_label(sought, it) && is_constant());
             }
-            // The issuer's usual currency settles a shared sign, but not against one that the page spells out.
             (_, Pool::Currencies) => {
-                let is_usual = self.profile.is_some_and(|profile| profile.currency.as_ref() == Some(&it.value));
-                features.flag("approved", is_usual && !it.features.has("sign_is_spelled_otherwise"));
+                features.flag("approved", self.profile.is_some_and(|profile| history::is_usual_currency(profile, it)));
             }
             _ => {}
         }

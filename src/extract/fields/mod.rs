@@ -8,10 +8,10 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::candidates::{Candidate, addresses, dates, identifiers, names, payment};
-use super::context::Context;
+use super::context::{Context, history};
 use super::country::{self, Whereabouts};
 use super::judge::Judge;
-use super::ranker::{self, Choice, Known, Ranking, Word};
+use super::ranker::{self, Choice, Known, Precedence, Ranking};
 use super::sought::{Pool, Sought};
 use super::table::FoundTable;
 use super::text::Text;
@@ -175,13 +175,13 @@ impl Reader<'_> {
         let Some(candidate) = candidate else { return known };
         // The account to pay is never the one that is debited, and is the factor's where the debt is assigned.
         if candidate.features.has(identifiers::DEBITED) {
-            known.word = known.word.min(Word::Against);
+            known.precedence = known.precedence.min(Precedence::Against);
         } else if candidate.features.has(identifiers::ASSIGNED) {
-            known.word = Word::For;
+            known.precedence = Precedence::For;
         }
         let is_untaught = self.profile.is_none_or(|it| !it.spots.contains_key(name));
         if name == "vendor_name" && is_untaught && parties::is_named_seller(&self.text, candidate) {
-            known.word = Word::Stated;
+            known.precedence = Precedence::Stated;
         }
         self.context.describe(&self.text, (self.class, name, sought), candidate, &mut known);
         known
@@ -191,12 +191,10 @@ impl Reader<'_> {
     fn is_as_learned(&self, name: &str, candidate: Option<&Candidate>) -> bool {
         let Some(profile) = self.profile else { return false };
         match candidate {
-            Some(it) if name == "currency" => {
-                profile.currency.as_ref() == Some(&it.value) && !it.features.has("sign_is_spelled_otherwise")
-            }
+            Some(it) if name == "currency" => history::is_usual_currency(profile, it),
             _ => {
                 let known = spots::known(&self.text, profile.spots.get(name), candidate);
-                known.word == Word::For || known.features.has("was_absent")
+                known.precedence == Precedence::For || known.features.has("was_absent")
             }
         }
     }

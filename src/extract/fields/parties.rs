@@ -41,9 +41,8 @@ impl Reader<'_> {
         });
         for (name, ranking) in both.into_iter().zip(&rankings) {
             let mut field = self.verdict(name, ranking, Agreement::Untested);
-            if let Some(twin) =
-                twin_of(&self.text, ranking).filter(|_| name == both[1] && !self.context.knows_buyer(ranking))
-            {
+            let is_unknown_buyer = name == both[1] && !self.context.knows_buyer(ranking);
+            if is_unknown_buyer && let Some(twin) = twin_of(&self.text, ranking) {
                 let reason = format!("It could also be “{}”", twin.value);
                 (field.confidence, field.needs_review, field.reason) = (field.confidence.min(EITHER), true, reason);
                 if field.runners_up.iter().all(|known| *known.value != *twin.value) {

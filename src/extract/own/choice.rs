@@ -6,7 +6,7 @@ use super::values::TooHard;
 use super::wording::Likeness;
 use crate::extract::candidates::Candidate;
 use crate::extract::judge::Judge;
-use crate::extract::ranker::{self, Known, Word};
+use crate::extract::ranker::{self, Known, Precedence};
 use crate::extract::spots;
 use crate::extract::text::{At, Mention, Text};
 use crate::extract::totals::Agreement;
@@ -66,7 +66,7 @@ pub fn field(judge: &Judge, form: &Form, spec: &FieldSpec, index: usize, spot: O
     absent.flag("absent_despite_label", unreadable.is_some());
     let ranking = ranker::rank_by_type(judge, text, &spec.name, heads(spec.kind), (&candidates, &absent), &knowing);
     let chosen = ranking[0].candidate.map(position);
-    let as_learned = chosen.is_some_and(|at| learned[at].word == Word::For);
+    let as_learned = chosen.is_some_and(|at| learned[at].precedence == Precedence::For);
     let names: Vec<String> = spec.labels.iter().chain([&spec.name]).map(|name| parse::key(name)).collect();
     let says_name =
         |at: At| form.labels.at(at).is_empty() && names.iter().any(|name| text.meaning(at).folded.says(name));

@@ -208,8 +208,7 @@ impl ReadRow {
     /// Under two headings that stand one over the other, such as "Art. no." and "Description", a row has two cells.
     fn take_stacked(&mut self, survey: &Survey, frame: &Frame, cells: &mut Vec<Cell>) {
         for purpose in [Purpose::Code, Purpose::Unit, Purpose::Rate] {
-            let lacks = survey.wanted.index_of(purpose).is_some() && frame.column_for(survey, purpose).is_none();
-            if lacks
+            if frame.column_for(survey, purpose).is_none()
                 && self.cell(survey, purpose).is_none()
                 && let Some((at, field)) = stacked::find(survey, frame, purpose, cells)
             {

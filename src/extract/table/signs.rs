@@ -83,14 +83,14 @@ pub fn is_balance(survey: &Survey, index: usize) -> bool {
         let says = |words: &str| {
             parse::Vocabulary::get().meaning(&parse::key(words)).has_any(&[OpeningBalance, ClosingBalance])
         };
-        chunk.sort == Sort::Words && (says(&words) || words.split(['/', '(']).any(says))
+        says(&words) || words.split(['/', '(']).any(says)
     };
     let header =
         survey.header_of(index).filter(|it| survey.facts[index].words == 0 && !it.concepts.has(DescriptionColumn));
     let title = header.and_then(|header| survey.strips[..header.strips.start].last()).filter(|it| it.chunks.len() == 1);
     let is_of_balances =
         |at| text.meaning(at).concepts.has_any(&[BalanceColumn, ClosingBalance]) && !text.meaning(at).has_digits();
-    survey.facts[index].amounts == 1 && strip.chunks.iter().any(says_balance)
+    survey.facts[index].amounts == 1 && strip.chunks.iter().filter(|it| it.sort == Sort::Words).any(says_balance)
         || title.is_some_and(|title| title.segments().any(is_of_balances))
 }
 

@@ -10,15 +10,11 @@ use crate::parse::{self, Concept, Vocabulary};
 
 /// Which of a row's `cells` it is, and its value.
 pub fn find(survey: &Survey, frame: &Frame, purpose: Purpose, cells: &[Cell]) -> Option<(usize, Field)> {
-    let concept = match purpose {
-        Purpose::Code => Concept::ProductCodeColumn,
-        Purpose::Unit => Concept::UnitColumn,
-        _ => Concept::TaxRateColumn,
-    };
+    let named = survey.wanted.columns[survey.wanted.index_of(purpose)?].own;
     let in_column = |column: usize| {
-        let tiers = &frame.columns.all[column].heading.as_ref()?.tiers;
-        let says = |tier: &String| Vocabulary::get().meaning(&parse::key(tier)).has(concept);
-        let tier = tiers.iter().position(says).filter(|_| tiers.len() > 1)?;
+        let tiers = &frame.columns.all[column].heading.as_ref().filter(|it| it.tiers.len() > 1)?.tiers;
+        let says = |tier: &String| Vocabulary::get().meaning(&parse::key(tier)).meets(named);
+        let tier = tiers.iter().position(says)?;
         let own: Vec<usize> = (0..cells.len()).filter(|&at| cells[at].column == column).collect();
         // A description may wrap, so what is named under it comes last.
         let at = *if tier == 0 { own.first() } else { own.last() }.filter(|_| own.len() > 1)?;

@@ -15,14 +15,11 @@ const QUANTITY: &str = "quantity";
 /// document as it is read with no lesson.
 pub fn columns(text: &Text, class: &Class, unaided: &Record, approved: &Record) -> BTreeMap<String, Option<String>> {
     let (printed, rows) = (approved.printed_columns(Table::LINE_ITEMS), approved.line_items());
+    let keys: Vec<String> = printed.iter().map(|column| parse::key(&column.heading)).collect();
     // Signs are no part of a key, so "Discount" and "Discount %" have the same, and "#" has none.
-    let is_distinct = |column: &&Column| {
-        let key = parse::key(&column.heading);
-        !key.is_empty() && printed.iter().filter(|other| parse::key(&other.heading) == key).count() == 1
-    };
-    let is_filled = |role: &String| rows.iter().any(|row| row.value(role).is_some());
-    let role = |column: &Column| (parse::key(&column.heading), column.role.clone().filter(is_filled));
-    let mut columns: BTreeMap<_, _> = printed.iter().filter(is_distinct).map(role).collect();
+    let is_distinct = |key: &String| !key.is_empty() && keys.iter().filter(|other| *other == key).count() == 1;
+    let distinct = keys.iter().zip(printed).filter(|(key, _)| is_distinct(key));
+    let mut columns: BTreeMap<_, _> = distinct.map(|(key, it)| (key.clone(), filled_role(it, rows).cloned())).collect();
     let is_keyed = rows.iter().flat_map(|row| row.cells.values()).any(|cell| cell.origin == Origin::Entered);
     if let Some(table) = class.table(Table::LINE_ITEMS).filter(|_| is_keyed) {
         let shown = keyed::roles_shown_by(text, class, table, &Vec::from_iter(rows.iter().map(row_values)));
@@ -32,18 +29,18 @@ pub fn columns(text: &Text, class: &Class, unaided: &Record, approved: &Record) 
         columns.extend(shown);
     }
     // A column that is merely empty here may be filled the next time. Only one that a person took away is left out.
-    let was_read = |heading: &String| {
-        let mut read =
-            unaided.printed_columns(Table::LINE_ITEMS).iter().filter(|it| parse::key(&it.heading) == *heading);
-        read.any(|it| {
-            it.role.as_ref().is_some_and(|role| unaided.line_items().iter().any(|row| row.value(role).is_some()))
-        })
-    };
-    columns.retain(|heading, role| role.is_some() || was_read(heading));
+    let read = unaided.printed_columns(Table::LINE_ITEMS).iter();
+    let read = read.filter(|column| filled_role(column, unaided.line_items()).is_some());
+    let read: Vec<String> = read.map(|column| parse::key(&column.heading)).collect();
+    columns.retain(|heading, role| role.is_some() || read.contains(heading));
     for shared in printed.iter().filter(|column| rows.iter().any(|row| holds_both(column, row))) {
         columns.remove(&parse::key(&shared.heading));
     }
     columns
+}
+
+fn filled_role<'a>(column: &'a Column, rows: &[Row]) -> Option<&'a String> {
+    column.role.as_ref().filter(|role| rows.iter().any(|row| row.value(role).is_some()))
 }
 
 /// A lesson overrules the weights and may part the rows otherwise. So it is used only where they read other columns
