@@ -17,12 +17,15 @@ const ENOUGH_LETTERS: usize = 150;
 /// The most that is left of a character's confidence once its neighbours alone have changed it.
 const GUESSED: f32 = 0.6;
 const SHORTEST_WORD: usize = 3;
+/// An account has so many digits, and an amount with its sign for a decimal mark has fewer.
+const LONG_NUMBER: usize = 10;
 
 /// `glyphs` are a page's, with a space after each word.
 pub fn mend(glyphs: &mut [Glyph]) {
     follow_surer_readings(glyphs);
     drop_specks(glyphs);
-    mend_initials(glyphs);
+    glyphs.split_mut(is_space).for_each(mend_initials);
+    glyphs.split_mut(is_space).for_each(mend_dollar);
     for word in glyphs.chunk_by_mut(|a, b| a.character.is_alphanumeric() && b.character.is_alphanumeric()) {
         mend_word(word);
     }
@@ -98,15 +101,33 @@ fn drop_specks(glyphs: &mut [Glyph]) {
     }
 }
 
-/// A nought between the points of an abbreviation, as in `P.0. Box`. The two look the same to the recogniser.
-fn mend_initials(glyphs: &mut [Glyph]) {
-    for word in glyphs.split_mut(is_space) {
-        if let [initial, point, nought, last, rest @ ..] = word
-            && initial.character.is_uppercase()
-            && [point.character, nought.character, last.character] == ['.', '0', '.']
-            && rest.first().is_none_or(|next| !next.character.is_numeric())
-        {
-            nought.character = 'O';
+/// A nought in an abbreviation, as in `P.0. Box` and `z 0.0.`. The two look the same to the recogniser.
+fn mend_initials(word: &mut [Glyph]) {
+    let [initial, point, nought, last, rest @ ..] = word else { return };
+    let is_abbreviated = [point.character, last.character] == ['.', '.'] && "0o".contains(nought.character);
+    match initial.character {
+        _ if !is_abbreviated || rest.first().is_some_and(|next| next.character.is_numeric()) => {}
+        '0' | 'o' => (initial.character, nought.character) = ('o', 'o'),
+        capital if capital.is_uppercase() && nought.character == '0' => nought.character = 'O',
+        _ => {}
+    }
+}
+
+/// `USS12.50` has a dollar sign, and `217$243` has none.
+fn mend_dollar(word: &mut [Glyph]) {
+    for at in 1..word.len().saturating_sub(1) {
+        let is_digit = |at: usize| word[at].character.is_ascii_digit();
+        match word[at].character {
+            'S' if at == 2 && spelt(&word[..at]) == "US" && sign_before_amount(word).is_some() => {
+                word[at].character = '$'
+            }
+            '$' if word.iter().filter(|it| it.character.is_numeric()).count() >= LONG_NUMBER
+                && is_digit(at - 1)
+                && is_digit(at + 1) =>
+            {
+                guess(&mut word[at], '5')
+            }
+            _ => {}
         }
     }
 }
@@ -187,7 +208,8 @@ mod tests {
             ("CL?0SED S?1ip: INV?0ICE Inv?0ice", "CLOSED Slip: INVOICE Invoice"),
             ("1?O.50 12/?O3/2025 4?S2,00 ?O.08 12.5?O 1?l:30", "10.50 12/03/2025 452,00 0.08 12.50 11:30"),
             ("RM1.30 RM?O.08", "RM1.30 RM0.08"),
-            ("P.0.# V.0.9", "P.O.# V.0.9"),
+            ("P.0.# V.0.9 z 0.0. z 0.o., 0.0.1", "P.O.# V.0.9 z o.o. z o.o., 0.0.1"),
+            ("USS1,250.00 USS2 TR600577934$243 12$50", "US$1,250.00 USS2 TR6005779345243 12$50"),
             ("Te?1: Tel:", "Tel: Tel:"),
             ("Rest?äurant Restaurant", "Restaurant Restaurant"),
             ("M?uller Müller M?üller", "Müller Müller Müller"),

@@ -1,5 +1,6 @@
 //! Scans to words: find the lines, stand the page upright, read each line.
 
+mod bitmap;
 mod decode;
 mod detect;
 mod engine;
@@ -7,15 +8,17 @@ mod ink;
 mod mend;
 mod orient;
 mod recognise;
+mod strays;
 mod tick_boxes;
 mod worn_dates;
 
 use std::path::Path;
 
+use bitmap::Bitmap;
 use detect::{Strip, detect, weighted_median};
 use engine::Engine;
 pub use engine::{NO_TELEMETRY, check, unload};
-use recognise::{certainty, recognise};
+use recognise::{Letter, certainty, recognise};
 
 use super::affine::Affine;
 use super::{Raster, ReadError};
@@ -36,6 +39,7 @@ const GOOD_PRINT: f32 = 17.0;
 const STEEP_TILT: f32 = 4.0;
 /// A line read with less certainty is left out.
 const LEGIBLE: f32 = 0.5;
+const SURE_DIGIT: f32 = 0.9;
 /// The clerk is told if more than this share of a page's lines is left out.
 const MUCH_ILLEGIBLE: f32 = 0.2;
 
@@ -86,8 +90,9 @@ pub fn read_page(scan: &Scan, page: &mut Page, quarters: Option<u8>, models: &Pa
         page.words.iter_mut().for_each(|word| word.rect = moved.level_rect(word.rect));
         let mut lines = read_lines(engine, scan, found.strips, turning, &page.words)?;
         // A page with exact words gets its boxes from its drawing.
-        let is_all_scan = page.words.is_empty();
-        let boxes = is_all_scan.then(|| tick_boxes::take(scan, (turning, size), &mut lines.glyphs));
+        let bitmap = page.words.is_empty().then(|| Bitmap::of(scan, (turning, size), &lines.glyphs)).flatten();
+        let boxes = bitmap.as_ref().map(|bitmap| tick_boxes::take(bitmap, &mut lines.glyphs));
+        bitmap.map_or(Ok(()), |bitmap| strays::read(engine, bitmap, &mut lines.glyphs))?;
         worn_dates::restore(&mut lines.glyphs);
         let mut read = words(&lines.glyphs);
         read.retain(|word| !page.words.iter().any(|known| known.rect.holds_centre_of(word.rect)));
@@ -138,8 +143,7 @@ fn read_lines(
     let (mut illegible, mut whole) = (0.0, f32::EPSILON);
     for Placed { strip, placement, .. } in in_reading_order(strips, turning, known) {
         let letters = recognise(engine, scan, strip)?;
-        if strip.doubtful && !letters.iter().all(|letter| letter.character.is_ascii_digit() && letter.confidence > 0.9)
-        {
+        if strip.doubtful && !is_sure_number(&letters) {
             continue;
         }
         whole += strip.length;
@@ -147,16 +151,28 @@ fn read_lines(
             illegible += if letters.len() > 2 { strip.length } else { 0.0 };
             continue;
         }
-        glyphs.extend(letters.iter().map(|letter| Glyph {
-            character: letter.character,
-            rect: placement.level_rect(letter.rect),
-            bold: false,
-            confidence: letter.confidence,
-        }));
-        glyphs.extend(glyphs.last().map(|&last| Glyph { character: ' ', ..last }));
+        append(&mut glyphs, &letters, placement);
     }
     mend::mend(&mut glyphs);
     Ok(Lines { glyphs, illegible_share: illegible / whole })
+}
+
+/// What is mostly a speck or a rule counts only if it is read as a number.
+fn is_sure_number(letters: &[Letter]) -> bool {
+    let is_digit = |letter: &Letter| letter.character.is_ascii_digit() && letter.confidence > SURE_DIGIT;
+    let mut parts = letters.split(|letter| ".,".contains(letter.character));
+    parts.all(|digits| !digits.is_empty() && digits.iter().all(is_digit))
+}
+
+/// Adds a line, which `placement` puts on the page, and a space after it.
+fn append(glyphs: &mut Vec<Glyph>, letters: &[Letter], placement: Affine) {
+    glyphs.extend(letters.iter().map(|letter| Glyph {
+        character: letter.character,
+        rect: placement.level_rect(letter.rect),
+        bold: false,
+        confidence: letter.confidence,
+    }));
+    glyphs.extend(glyphs.last().map(|&last| Glyph { character: ' ', ..last }));
 }
 
 /// A strip with the map from it to the upright page, and its box there.

@@ -113,8 +113,10 @@ fn starts_word(line: &[Sighting], index: usize, extra_blank: f32, pitch: f32) ->
     let step = line[index].x - line[index - 1].x;
 
     // A typewriter leaves as much room after a decimal point as other type leaves between words.
-    let is_cents = is_digit(-2) && is(-1, |c| ".,".contains(c)) && is_digit(0) && is_digit(1) && !is_digit(2);
-    if is_cents && line[index].x - line[index - 2].x < 2.7 * pitch {
+    // In a line with words, a longer number may be a year after its day.
+    let has_decimals = is_digit(1) && (!is_digit(2) || line.iter().all(|it| !it.character.is_alphabetic()));
+    let is_decimal = is_digit(-2) && is(-1, |c| ".,".contains(c)) && is_digit(0) && has_decimals;
+    if is_decimal && line[index].x - line[index - 2].x < 2.7 * pitch {
         return false;
     }
     let follows_label = is(-2, char::is_alphabetic) && is(-1, |c| ":：".contains(c)) && is(0, char::is_alphanumeric);

@@ -1,18 +1,11 @@
 //! The tick boxes of a scan: free-standing squares of about the text's size.
 
-use super::Scan;
-use super::detect::weighted_median;
+use super::bitmap::Bitmap;
 use crate::layout::words::Glyph;
 use crate::model::{Rect, TickBox};
-use crate::read::Raster;
-use crate::read::affine::Affine;
 
-/// The page is looked at with its text this high, and its boxes between these sides. All in pixels.
-const TEXT_HEIGHT: f32 = 20.0;
+/// In pixels.
 const SIDES: std::ops::RangeInclusive<usize> = 13..=40;
-const MOST_PIXELS: f32 = 4_000_000.0;
-/// Of 255: how much darker than the paper a thin line is.
-const INK_CONTRAST: u8 = 50;
 /// As shares of a side: how far the two sides may differ, the rim in which no mark is looked for, and the paper
 /// around a box, which a letter within a word lacks.
 const UNEVEN: f32 = 0.13;
@@ -26,16 +19,10 @@ const STRAY: f32 = 0.1;
 const LEGIBLE: f32 = 0.9;
 const LIKE_MARKS: &str = "xXvV";
 
-/// Finds the boxes on the page of `size` after `turning`, and takes what was read in them out of `glyphs`.
-pub fn take(scan: &Scan, (turning, size): (Affine, (f32, f32)), glyphs: &mut [Glyph]) -> Vec<TickBox> {
-    let Some(height) = weighted_median(glyphs.iter().map(|glyph| (glyph.rect.height(), 1.0))) else {
-        return Vec::new();
-    };
-    let scale = (TEXT_HEIGHT / height).min((MOST_PIXELS / (size.0 * size.1)).sqrt());
-    let to_page = Affine::scale(1.0 / scale, 1.0 / scale);
-    let picture = scan.view(to_page.then(turning.inverse()), size.0 * scale, size.1 * scale);
-    let mut boxes = Bitmap::of(&picture).boxes();
-    boxes.iter_mut().for_each(|found| found.rect = to_page.rect(found.rect));
+/// Finds the boxes, and takes what was read in them out of `glyphs`.
+pub fn take(bitmap: &Bitmap, glyphs: &mut [Glyph]) -> Vec<TickBox> {
+    let mut boxes = bitmap.boxes();
+    boxes.iter_mut().for_each(|found| found.rect = bitmap.to_page.rect(found.rect));
     boxes.retain(|found| is_for_ticking(found, glyphs));
     for glyph in glyphs.iter_mut().filter(|glyph| boxes.iter().any(|found| found.rect.holds_centre_of(glyph.rect))) {
         glyph.character = ' ';
@@ -59,25 +46,7 @@ fn is_for_ticking(found: &TickBox, glyphs: &[Glyph]) -> bool {
         && !level().filter(is_inside).any(is_written)
 }
 
-struct Bitmap {
-    width: usize,
-    ink: Vec<bool>,
-}
-
 impl Bitmap {
-    fn of(picture: &Raster) -> Self {
-        const SAMPLED_ONE_IN: usize = 101;
-        let levels = picture.rgba.as_chunks::<4>().0.iter().map(|pixel| pixel[1]);
-        let mut sample: Vec<u8> = levels.clone().step_by(SAMPLED_ONE_IN).collect();
-        let middle = sample.len() / 2;
-        let lightest_ink = sample.select_nth_unstable(middle).1.saturating_sub(INK_CONTRAST);
-        Self { width: picture.width as usize, ink: levels.map(|level| level < lightest_ink).collect() }
-    }
-
-    fn at(&self, x: usize, y: usize) -> bool {
-        x < self.width && self.ink.get(y * self.width + x).is_some_and(|&ink| ink)
-    }
-
     /// The length of the line that starts here, which may wander by a pixel.
     fn across(&self, x: usize, y: usize) -> usize {
         (x..x + SIDES.end() + 1).take_while(|&x| self.at(x, y) || self.at(x, y + 1)).count()
@@ -89,9 +58,7 @@ impl Bitmap {
 
     /// How many pixels within a box are ink, and how many it has.
     fn count(&self, rect: Rect) -> (f32, f32) {
-        let span = |from: f32, to: f32| from.round().max(0.0) as usize..to.round().max(0.0) as usize;
-        let pixels = span(rect.top, rect.bottom).flat_map(|y| span(rect.left, rect.right).map(move |x| (x, y)));
-        pixels.fold((0.0, 0.0), |(ink, all), (x, y)| (ink + f32::from(self.at(x, y)), all + 1.0))
+        Self::pixels(rect).fold((0.0, 0.0), |(ink, all), (x, y)| (ink + f32::from(self.at(x, y)), all + 1.0))
     }
 
     fn boxes(&self) -> Vec<TickBox> {
@@ -127,6 +94,9 @@ impl Bitmap {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::read::Raster;
+    use crate::read::affine::Affine;
+    use crate::read::ocr::Scan;
 
     /// The boxes of a page with a letter at the right, and with these inked rectangles and this letter read in them.
     fn boxes(inked: &[[usize; 4]], read: char) -> (Vec<bool>, String) {
@@ -143,7 +113,8 @@ mod tests {
             confidence: 1.0,
         };
         let (size, mut glyphs) = ((200.0, 100.0), vec![glyph(read, 44.0), glyph('P', 80.0)]);
-        let found = take(&Scan { raster, size }, (Affine::shift(0.0, 0.0), size), &mut glyphs);
+        let bitmap = Bitmap::of(&Scan { raster, size }, (Affine::shift(0.0, 0.0), size), &glyphs).unwrap();
+        let found = take(&bitmap, &mut glyphs);
         (found.iter().map(|it| it.checked).collect(), glyphs.iter().map(|it| it.character).collect())
     }
 

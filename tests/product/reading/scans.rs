@@ -54,6 +54,22 @@ fn sideways_upside_down_and_tilted_scans_are_read_and_shown_upright() {
 }
 
 #[test]
+fn a_narrow_column_of_quantities_between_rules_is_read() {
+    let counts = ["12", "12", "8", "1", "10", "8", "6", "1"];
+    let row = |(at, count): (usize, &&str)| {
+        let (y, x) = (230 - 10 * at, 199 - 5 * count.len());
+        format!(
+            "BT /F 9 Tf 60 {y} Td (Copy paper) Tj ET BT /F 9 Tf {x} {y} Td ({count}) Tj ET BT /F 9 Tf 240 {y} Td (2,34) Tj ET "
+        )
+    };
+    let table: String = counts.iter().enumerate().map(row).collect();
+    let scan = picture_of(&pdf_of(&format!("{table} 0.6 w 180 145 m 180 245 l 200 145 m 200 245 l S")));
+    let lines = vouch::layout::text(&first_page(&encoded(&scan, ImageFormat::Png), &with_ocr()));
+    let read: Vec<String> = lines.lines().map(|line| Vec::from_iter(line.split_whitespace()).join(" ")).collect();
+    assert_eq!(read, counts.map(|count| format!("Copy paper {count} 2,34")));
+}
+
+#[test]
 fn a_person_s_turn_is_kept() {
     let page = first_page(&encoded(&SCAN, ImageFormat::Png), &Options { turns: vec![(1, 2)], ..with_ocr() });
     assert_eq!(page.turn.quarters, 2);
