@@ -62,9 +62,7 @@ impl<'a> Document<'a> {
             (class, confidence) = (learned, if is_a_turn { GUESS } else { confidence.max(AS_LEARNED) });
         }
         let is_read_again = context.may_change(&self.text, class, &fields.record);
-        // Only a profile changes what the tables and the amounts are.
-        let aided =
-            is_read_again.then(|| self.read_after(class, &context, Some(&fields).filter(|_| profile.is_none())));
+        let aided = is_read_again.then(|| self.read_after(class, &context, Some(&fields)));
         let unaided = aided.map(|aided| std::mem::replace(&mut fields, aided));
         let is_negative = fields.record.amount("total").is_some_and(|total| total.is_sign_negative());
         if let Some(credit_note) = self
@@ -92,6 +90,7 @@ impl<'a> Document<'a> {
             issuer::apply(profile, class, &mut record.fields);
         }
         super::pointed::fill(&self.text, class, &mut record);
+        super::fields::doubt_together(class, &context, &mut record);
         context.conclude(&self.text, class, &mut record);
         record.findings.extend(doubt);
         record.findings.extend(self.text.pages.iter().flat_map(|page| page.page.findings.iter().cloned()));
@@ -173,10 +172,13 @@ impl<'a> Document<'a> {
         self.read_after(class, context, None)
     }
 
-    /// What an `earlier` reading as the same class found is not looked for again.
+    /// What an `earlier` reading with less context found is not looked for again, unless a profile may change it.
     fn read_after(&self, class: &Class, context: &Context, earlier: Option<&Fields>) -> Fields {
         let profile = context.profile;
-        let tables = earlier.map_or_else(|| self.tables(class, profile).into(), |it| it.tables.clone());
+        let has_same_tables = |earlier: &&Fields| profile.is_none_or(|it| keeps_tables(it, class, earlier));
+        let tables = earlier.filter(has_same_tables).map(|earlier| earlier.tables.clone());
+        let tables = tables.unwrap_or_else(|| self.tables(class, profile).into());
+        let earlier = earlier.filter(|_| profile.is_none());
         let items = tables.iter().find(|table| table.name == Table::LINE_ITEMS);
         let mut text = self.text;
         text.conventions.day_first = text.conventions.day_first.or(items.and_then(|table| table.day_first));
@@ -202,7 +204,7 @@ impl<'a> Document<'a> {
     /// The tables that are found by their columns; tax by rate is found by its arithmetic, with the totals.
     fn tables(&self, class: &Class, profile: Option<&Profile>) -> Vec<FoundTable> {
         let mut text = self.text;
-        if class.tables.iter().flat_map(|table| &table.columns).any(|column| column.kind == FieldKind::Date) {
+        if has_dated_rows(class) {
             text.conventions.day_first = own::day_first(&text, profile);
         }
         let is_by_columns =
@@ -222,4 +224,16 @@ impl<'a> Document<'a> {
         }
         found
     }
+}
+
+fn has_dated_rows(class: &Class) -> bool {
+    class.tables.iter().flat_map(|table| &table.columns).any(|column| column.kind == FieldKind::Date)
+}
+
+/// Whether a profile would leave the tables of an `unaided` reading as they are.
+fn keeps_tables(profile: &Profile, class: &Class, unaided: &Fields) -> bool {
+    let stands = |found: &FoundTable| found.name == Table::LINE_ITEMS && taught::stands(&profile.columns, found);
+    unaided.record.class == class.name
+        && !has_dated_rows(class)
+        && (profile.columns.is_empty() || unaided.tables.iter().any(stands))
 }

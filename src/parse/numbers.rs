@@ -103,7 +103,15 @@ pub fn number_at(text: &str, start: usize, floor: usize) -> Option<(Range<usize>
     }
 
     let percent = after.trim_start().strip_prefix('%').map(|rest| after = rest).is_some();
-    if let Some(rest) = after.strip_prefix(MINUS).filter(|rest| ends_word(rest) && digits.contains(['.', ','])) {
+    // A till sets its tax letter right after the sign: "4.00-A".
+    let is_tax_letter = |rest: &str| {
+        let has_cents = digits.rfind(['.', ',']).is_some_and(|mark| digits.len() - mark == 3);
+        has_cents
+            && rest.strip_prefix(|letter: char| letter.is_ascii_uppercase()).is_some_and(|it| it.trim().is_empty())
+    };
+    if let Some(rest) =
+        after.strip_prefix(MINUS).filter(|rest| (ends_word(rest) || is_tax_letter(rest)) && digits.contains(['.', ',']))
+    {
         (negative, after) = (true, rest);
     }
     if let Some((rest, sign)) = (!percent).then(|| currency_after(after)).flatten() {

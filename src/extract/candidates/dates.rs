@@ -7,6 +7,8 @@ use crate::parse::{self, Concept, Concepts, DateReading, Span, Vocabulary};
 use jiff::civil::Date;
 
 const MOST: usize = 60;
+/// As a share of the page's height.
+const MARGIN: f32 = 0.05;
 
 pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
     let mut candidates = Vec::new();
@@ -29,7 +31,7 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
             features.flag("with_time", [after, beside].iter().any(|text| starts_with_time(text)));
             features.flag("after_place", before.trim_end().ends_with(',') && before.split(' ').count() <= 4);
             // A browser prints the day and time of printing in the top margin.
-            let in_margin = segment.rect.bottom < 0.05 * text.pages[at.page].page.height && !segment.scanned;
+            let in_margin = segment.rect.bottom < MARGIN * text.pages[at.page].page.height && !segment.scanned;
             features.flag("print_stamp", in_margin && before.is_empty());
             features.flag("in_table", table.is_some_and(|table| table.holds(at)));
             let is_by = |concepts: Concepts| {
@@ -51,6 +53,10 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
         }
     }
     candidates.extend(text.front_and_back().filter_map(|at| wrapped(text, at)).take(MOST));
+    let is_stamp = |it: &Candidate| it.features.has("print_stamp") && it.features.has("with_time");
+    if candidates.iter().any(|it| !is_stamp(it)) && has_address_in_foot(text) {
+        candidates.retain(|it| !is_stamp(it));
+    }
     let mut values: Vec<String> = candidates.iter().map(|candidate| candidate.value.clone()).collect();
     values.sort_unstable();
     values.dedup();
@@ -82,6 +88,13 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
     }
     describe_repeats(&mut candidates, Concepts::DATE_LABELS);
     candidates
+}
+
+/// A browser prints the page's address in the bottom margin.
+fn has_address_in_foot(text: &Text) -> bool {
+    let first_page = text.all().take_while(|at| at.page == 0).map(|at| text.segment(at));
+    let mut foot = first_page.filter(|segment| segment.rect.top > (1.0 - MARGIN) * text.pages[0].page.height);
+    foot.any(|segment| segment.text.contains("://"))
 }
 
 /// A date that wraps in its cell, if it reads only one way.

@@ -54,6 +54,7 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
                     continue;
                 }
             }
+            take_in_serial(text, &mut candidate);
             describe_form(&mut candidate, kind, extent);
             let is_title = |upper: At| titles::is_heading(text, upper);
             candidate.features.flag("under_title", text.walk(at, |segment| segment.above).take(2).any(is_title));
@@ -68,6 +69,31 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
     }
     describe_repeats(&mut candidates, announcing);
     candidates
+}
+
+/// A series and its number may each be padded to a width, as in "Invoice no.  90   -   3796".
+fn take_in_serial(text: &Text, series: &mut Candidate) -> Option<()> {
+    /// In font sizes.
+    const WIDEST_PADDING: f32 = 4.0;
+    const LONGEST_SERIES: usize = 4;
+    let own = text.segment(series.mention.at);
+    let is_series = series.same.len() <= LONGEST_SERIES && series.mention.bytes.end == own.text.len();
+    if !is_series || series.label_among(Concepts::NUMBER_LABELS | Concepts::TITLES).is_empty() {
+        return None;
+    }
+    let (mut rest, mut rect) = (String::new(), series.evidence.place.rect);
+    for next in text.walk(series.mention.at, |segment| segment.right).take(2).map(|at| text.segment(at)) {
+        if rest.len() > 1 || next.rect.left - rect.right > WIDEST_PADDING * own.size {
+            break;
+        }
+        rest.extend(next.text.split(' '));
+        rect = rect.union(next.rect);
+    }
+    rest.strip_prefix(['-', '/']).filter(|it| !it.is_empty() && it.bytes().all(|letter| letter.is_ascii_digit()))?;
+    series.value.push_str(&rest);
+    (series.same, series.evidence.text) = (parse::key(&series.value), series.value.clone());
+    series.evidence.place.rect = rect;
+    Some(())
 }
 
 fn has_tax_form(code: &str) -> bool {

@@ -16,7 +16,11 @@ pub fn methods(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
         let means: Vec<_> = meaning.phrases.iter().filter(|phrase| phrase.concepts.has(MeansOfPayment)).collect();
         // "Round bar" is an item, though "bar" is cash.
         let is_of_item = means[0].tokens.start > 0 && table.is_some_and(|table| table.holds(at));
-        if !is_of_item && candidates.iter().all(|known| known.mention.at != at) {
+        // "CB4" is a postcode, though "CB" is a card.
+        let (printed, end) = (&text.segment(at).text, meaning.bytes_of(means[0]).end);
+        let is_code =
+            printed[end..].split(' ').next().is_some_and(|rest| rest.len() <= 2 && rest.parse::<u8>().is_ok());
+        if !is_of_item && !is_code && candidates.iter().all(|known| known.mention.at != at) {
             let mut candidate = Candidate::printed(text, Mention { at, bytes: meaning.bytes_of(means[0]) });
             let beside = [at].into_iter().chain(text.walk(at, |segment| segment.right).take(1));
             candidate

@@ -8,6 +8,7 @@ use crate::extract::candidates::Candidate;
 use crate::extract::ranker::Ranking;
 use crate::extract::sought::{Pool, Sought};
 use crate::extract::spots;
+use crate::extract::table::TOO_LONG;
 use crate::extract::text::Text;
 use crate::model::{Class, Field, Finding, FindingCode, Profile, Record, Role, Row, Table};
 use crate::parse;
@@ -98,7 +99,8 @@ pub fn drop_answered(text: &Text, profile: &Profile, record: &mut Record) {
         headings.all(|it| profile.columns.get(&parse::key(&it.heading)).is_none_or(|role| *role == it.role));
     for (table, answered) in profile.answered.iter().filter(|_| is_as_approved) {
         let Some(answered) = answered else { continue };
-        record.findings.retain(|it| !(doubts_rows(it, table) && answered.contains(&doubt_key("", &it.message))));
+        let is_answered = |message: &str| message.ends_with(TOO_LONG) || answered.contains(&doubt_key("", message));
+        record.findings.retain(|it| !(doubts_rows(it, table) && is_answered(&it.message)));
         let rows = record.tables.get_mut(table).into_iter().flat_map(|table| &mut table.rows);
         for (column, cell) in rows.flat_map(|row| row.cells.iter_mut()) {
             if cell.needs_review

@@ -132,7 +132,12 @@ impl<'a> Context<'a> {
 
     /// Whether the likeliest buyer is the user's company, or the issuer's documents have taught where it stands.
     pub fn knows_buyer(&self, ranking: &Ranking) -> bool {
-        self.profile.is_some() || ranking[0].candidate.is_some_and(|it| self.own.has(&it.value))
+        self.profile.is_some() || ranking[0].candidate.is_some_and(|it| self.is_own(&it.value))
+    }
+
+    /// Whether it is the name or a number of the user's company.
+    pub fn is_own(&self, value: &str) -> bool {
+        self.own.has(value)
     }
 
     pub fn day_first(&self, text: &Text, whereabouts: &Whereabouts) -> Option<bool> {

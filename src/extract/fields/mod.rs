@@ -4,6 +4,8 @@ mod amounts;
 mod listed_accounts;
 mod parties;
 
+pub use parties::doubt_together;
+
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -178,6 +180,9 @@ impl Reader<'_> {
             known.precedence = known.precedence.min(Precedence::Against);
         } else if candidate.features.has(identifiers::ASSIGNED) {
             known.precedence = Precedence::For;
+        }
+        if known.precedence == Precedence::Nothing && sought.pool == Pool::Names {
+            known.precedence = parties::by_closing_word(candidate, sought.heads.contains(&"addressee"));
         }
         let is_untaught = self.profile.is_none_or(|it| !it.spots.contains_key(name));
         if name == "vendor_name" && is_untaught && parties::is_named_seller(&self.text, candidate) {

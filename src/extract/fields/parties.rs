@@ -4,14 +4,15 @@ use indexmap::IndexMap;
 
 use super::Reader;
 use crate::extract::candidates::{Candidate, Parties, names};
+use crate::extract::context::Context;
 use crate::extract::labels::{Fit, Label};
-use crate::extract::ranker::{Choice, Ranking};
+use crate::extract::ranker::{Choice, Precedence, Ranking};
 use crate::extract::text::Text;
 use crate::extract::together;
 use crate::extract::totals::Agreement;
 use crate::extract::trust::RIVAL;
 use crate::extract::weights::{Features, compared};
-use crate::model::{Alternative, Class, Field};
+use crate::model::{Alternative, Class, Field, Record, Role};
 use crate::parse::{self, Concept, Concepts, Cue, Folded};
 
 /// From this probability on, a party's name says whose the things around it are.
@@ -20,6 +21,8 @@ const LIKELY_PARTY: f32 = 0.6;
 const LINES_OF_A_NAME: usize = 3;
 /// The most confidence in one of two names that nothing tells apart.
 const EITHER: f32 = 0.7;
+/// Where one name is in doubt, and where both are, a party's value is marked below this.
+const SURE_BESIDE_DOUBTS: [f32; 2] = [0.98, 0.995];
 
 impl Reader<'_> {
     /// Where the parties stand, and the names that could be the other party's.
@@ -98,6 +101,38 @@ pub fn is_named_seller(text: &Text, name: &Candidate) -> bool {
     name.features.has("legal_form") && !name.features.has("wrapped") && name.labels().any(says_sold_by)
 }
 
+/// Japanese and Chinese close an addressee's name with a word that leaves no doubt. A contact may have it too.
+pub fn by_closing_word(name: &Candidate, of_addressee: bool) -> Precedence {
+    let has = |feature| name.features.has(feature);
+    let is_company = names::holds_legal_form(name);
+    match of_addressee {
+        true if has("addressed") && is_company => Precedence::For,
+        false if has("addressed") => Precedence::Against,
+        false if has("another_is_addressed") && is_company => Precedence::For,
+        _ => Precedence::Nothing,
+    }
+}
+
+/// Who the parties are is one question. While it is asked about a name, their other values must be surer to be left out
+/// of it: a tax id is told from the other party's by the name that it stands under.
+pub fn doubt_together(class: &Class, context: &Context, record: &mut Record) {
+    let name_of = |role: Role| class.field_for(role).map(|spec| &spec.name);
+    let is_doubted = |name: &&String| record.fields.get(*name).is_some_and(|it| it.needs_review && it.value.is_some());
+    let doubted = [Role::Issuer, Role::Buyer].into_iter().filter_map(name_of).filter(is_doubted).count();
+    let Some(least) = doubted.checked_sub(1).filter(|_| context.profile.is_none()).map(|it| SURE_BESIDE_DOUBTS[it])
+    else {
+        return;
+    };
+    for name in [Role::Issuer, Role::Buyer, Role::IssuerTaxId, Role::BuyerTaxId].into_iter().filter_map(name_of) {
+        let Some(field) = record.fields.get_mut(name).filter(|it| !it.needs_review && it.confidence < least) else {
+            continue;
+        };
+        if field.value.as_deref().is_some_and(|value| !context.is_own(value)) {
+            (field.needs_review, field.reason) = (true, "It depends on who the parties are".to_owned());
+        }
+    }
+}
+
 /// A company and its contact stand in either order. The other of the two, if no word says which is which.
 fn twin_of<'a>(text: &Text, ranking: &Ranking<'a>) -> Option<&'a Candidate> {
     const TELLING: [Concept; 5] =
@@ -159,4 +194,31 @@ fn describe_shop(ranking: &Ranking, shop: Option<&Candidate>, features: &mut Fea
     features.flag("no_shop", shop.is_none());
     let own = shop.iter().flat_map(|shop| &shop.features.0);
     features.0.extend(own.filter(|feature| SIGNS.contains(&feature.name())));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_more_names_are_in_doubt_the_surer_a_tax_id_must_be() {
+        const NAMES: [&str; 4] = ["vendor_name", "buyer_name", "vendor_tax_id", "buyer_tax_id"];
+        let cases = [
+            ([0.95, 0.95, 0.95, 0.99], [false, false, false, false]),
+            ([0.6, 0.99, 0.95, 0.99], [true, false, true, false]),
+            ([0.6, 0.6, 0.999, 0.99], [true, true, false, true]),
+        ];
+        for (confidences, marks) in cases {
+            let field = |confidence: f32| Field {
+                value: Some("x".into()),
+                confidence,
+                needs_review: confidence < crate::extract::trust::SURE,
+                ..Field::default()
+            };
+            let fields = NAMES.map(str::to_owned).into_iter().zip(confidences.map(field)).collect();
+            let mut record = Record { fields, ..Record::default() };
+            doubt_together(Class::built_in_named(Class::INVOICE).unwrap(), &Context::default(), &mut record);
+            assert_eq!(NAMES.map(|name| record.fields[name].needs_review), marks);
+        }
+    }
 }

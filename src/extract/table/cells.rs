@@ -7,7 +7,7 @@ use super::frames::{Cell, Frame};
 use super::strips::{Atom, Chunk, Content, Sort};
 use super::survey::Survey;
 use super::tags::RowSpan;
-use super::wanted::{Purpose, Shape, WantedColumn};
+use super::wanted::{Purpose, SIDE_FACTS, Shape, WantedColumn};
 use super::{inline, stacked};
 use crate::extract::own::cells as typed;
 use crate::extract::text::{Mention, Number};
@@ -16,6 +16,8 @@ use crate::parse::{self, Concept, Concepts, Span, Vocabulary};
 
 /// So many of a row's figures may explain its amount.
 const MOST_OTHER_FIGURES: usize = 12;
+
+const THOUSANDTHS: u32 = 3;
 
 pub struct ReadRow {
     pub span: RowSpan,
@@ -127,6 +129,7 @@ impl ReadRow {
             row.cells[index] = frame.roles[index].column.and_then(|role| read(survey, column, &row.span, &cells, role));
         }
         row.prefer_factors(survey, frame, &cells);
+        row.settle_thousandths(survey);
         row.take_unit(survey, frame, &cells);
         row.take_stacked(survey, frame, &mut cells);
         if let Some((index, column)) = description.and_then(|index| Some((index, frame.roles[index].column?))) {
@@ -191,6 +194,33 @@ impl ReadRow {
         }
     }
 
+    /// `4,500` may be four and a half, whatever the page's other numbers suggest: OCR confuses the two marks, and some
+    /// programs print a quantity otherwise than an amount. The row's amount tells.
+    fn settle_thousandths(&mut self, survey: &Survey) -> Option<()> {
+        let [quantity, price, amount] =
+            [Purpose::Quantity, Purpose::Price, Purpose::Amount].map(|it| self.figure(survey, it));
+        let (quantity, price, amount) = (quantity?, price?, amount.filter(|it| !it.is_zero())?);
+        let as_decimals = |purpose: Purpose, value: Decimal| {
+            let (_, last) = self.cell(survey, purpose)?.evidence.as_ref()?.text.split_once(['.', ','])?;
+            let is_grouped =
+                value.scale() == 0 && last.chars().filter(char::is_ascii_digit).count() == THOUSANDTHS as usize;
+            is_grouped.then(|| Decimal::from_i128_with_scale(value.mantissa(), THOUSANDTHS))
+        };
+        // A price may be one for a thousand, and then the quantity is rightly read.
+        let of_quantity = as_decimals(Purpose::Quantity, quantity).filter(|_| survey.text.is_scan());
+        let readings =
+            [(Purpose::Price, as_decimals(Purpose::Price, price), quantity), (Purpose::Quantity, of_quantity, price)];
+        let (purpose, value) = readings.into_iter().filter(|_| !Sums::is_product(quantity, price, amount)).find_map(
+            |(purpose, value, other)| {
+                value
+                    .filter(|&value| Sums::agree(value.saturating_mul(other).abs(), amount.abs()))
+                    .map(|value| (purpose, value))
+            },
+        )?;
+        self.cells[survey.wanted.index_of(purpose)?].as_mut()?.value = Some(value.into());
+        Some(())
+    }
+
     /// The unit after a quantity, where it has no column.
     fn take_unit(&mut self, survey: &Survey, frame: &Frame, cells: &[Cell]) {
         let Some(column) = frame.column_for(survey, Purpose::Quantity) else { return };
@@ -207,7 +237,7 @@ impl ReadRow {
 
     /// Under two headings that stand one over the other, such as "Art. no." and "Description", a row has two cells.
     fn take_stacked(&mut self, survey: &Survey, frame: &Frame, cells: &mut Vec<Cell>) {
-        for purpose in [Purpose::Code, Purpose::Unit, Purpose::Rate] {
+        for purpose in SIDE_FACTS {
             if frame.column_for(survey, purpose).is_none()
                 && self.cell(survey, purpose).is_none()
                 && let Some((at, field)) = stacked::find(survey, frame, purpose, cells)

@@ -48,11 +48,14 @@ fn factors<'a>(text: &Text, numbers: &'a [Number], amount: Decimal, description:
     let figures = text.printed(&Mention { at, bytes: quantity.mention.bytes.start..end });
     // "3 hours of recording @ 110.00" has its words between the figures.
     let holds_words = figures.chars().filter(|letter| letter.is_alphabetic()).count() > MOST_UNIT_LETTERS;
-    Some((
-        quantity,
-        Some(price),
-        if holds_words { description.to_owned() } else { description.replacen(figures, "", 1) },
-    ))
+    // The quantity may have been taken for a column already.
+    let without_price = || description.strip_suffix(text.printed(&price.mention)).filter(|rest| rest.ends_with(' '));
+    let shorter = match description.contains(figures) {
+        _ if holds_words => description.to_owned(),
+        true => description.replacen(figures, "", 1),
+        false => without_price().unwrap_or(description).to_owned(),
+    };
+    Some((quantity, Some(price), shorter))
 }
 
 /// "Price per hour: 150", where another of the row's numbers times that gives the amount.

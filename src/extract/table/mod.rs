@@ -39,6 +39,7 @@ mod wanted;
 pub use arithmetic::{Product, is_rate};
 pub use days::opens_with_day;
 pub use doubts::doubt;
+pub use trust::TOO_LONG;
 pub use wanted::Hints;
 
 use rust_decimal::Decimal;
@@ -87,6 +88,8 @@ pub struct FoundTable {
 
 pub fn find(judge: &Judge, text: &Text, search: Search) -> Option<FoundTable> {
     let wanted = Wanted::of(search.class, search.table, search.hints);
+    // A file that states its cells leaves no doubt where one ends.
+    let wanted = if text.pages.iter().all(|it| it.page.grids.is_empty()) { wanted.with_surplus() } else { wanted };
     let survey = (!wanted.columns.is_empty()).then(|| Survey::of(text, &wanted))?;
     let rules = users::Rules::of(&survey, search.class);
     let readings = Finder::new(judge, &survey, &allowed(&survey, &rules, search)).readings(search.area.is_some());
@@ -134,7 +137,7 @@ impl FoundTable {
         let header_page = header.map_or(first_strip.page, |header| survey.strips[header.strips.start].page);
         let column = |(index, printed): (usize, &columns::PrintedColumn)| {
             let role = frame.roles.iter().position(|role| role.column == Some(index)).map(|at| &wanted.columns[at]);
-            let role = role.and_then(|it| match it.purpose {
+            let role = role.filter(|it| !it.is_surplus).and_then(|it| match it.purpose {
                 Purpose::Debit | Purpose::Credit if wanted.shape == Shape::Ledger => wanted.name_of(Purpose::Amount),
                 _ => Some(&it.spec.name),
             });

@@ -55,8 +55,16 @@ pub fn choose(
         let (own, others) = (&unaided.table.rows, &other.table.rows);
         own.len() == others.len() && own.iter().zip(others).all(|(own, other)| own.has_values_of(other))
     };
-    let is_doubted = unaided.table.is_marked() || !unaided.findings.is_empty();
-    is_doubted.then(taught).flatten().filter(has_same_rows).or(Some(unaided))
+    is_doubted(&unaided).then(taught).flatten().filter(has_same_rows).or(Some(unaided))
+}
+
+/// Whether `choose` would keep it without a second look.
+pub fn stands(learned: &BTreeMap<String, Option<String>>, unaided: &FoundTable) -> bool {
+    is_followed(learned, &unaided.table.columns) && !is_doubted(unaided)
+}
+
+fn is_doubted(found: &FoundTable) -> bool {
+    found.table.is_marked() || !found.findings.is_empty()
 }
 
 /// Whether some printed columns have the roles that were `learned`, and are the table that they were learned of.

@@ -122,7 +122,7 @@ fn evidence(survey: &Survey, strip: &Strip, chunk: &Chunk) -> Evidence {
 
 /// The wanted column that a chunk stands under.
 fn column_of(survey: &Survey, header: &Header, chunk: &Chunk) -> Option<usize> {
-    header.over(chunk.extent)?.heads(survey.wanted).next()
+    header.over(chunk.extent)?.heads(survey.wanted).find(|&column| !survey.wanted.columns[column].is_surplus)
 }
 
 fn has_values(strip: &Strip) -> bool {
@@ -136,7 +136,9 @@ fn unread_column(survey: &Survey, reading: &Reading, rows: &[Row]) -> Option<Str
     let cells: Vec<Cell> = cells.into_iter().flat_map(|row| frame.columns.cells_of(survey, row)).collect();
     let is_unread = |column: usize| frame.roles.iter().all(|role| role.column != Some(column));
     let mut lacking = survey.wanted.columns.iter().filter(|column| {
-        column.spec.from.is_none() && rows.iter().all(|row| !row.cells.contains_key(&column.spec.name))
+        !column.is_surplus
+            && column.spec.from.is_none()
+            && rows.iter().all(|row| !row.cells.contains_key(&column.spec.name))
     });
     lacking.find_map(|wanted| {
         frame.columns.all.iter().enumerate().filter(|(column, _)| is_unread(*column)).find_map(|(column, printed)| {
@@ -271,6 +273,7 @@ impl Sorter<'_> {
             };
             named.iter().find_map(|&index| match columns.get(index) {
                 None => (*likeness >= Likeness::Respelt).then_some(Kind::Field),
+                Some(column) if column.is_surplus => None,
                 Some(column) if is_headed(index) || column.spec.from.is_some() && *likeness < Likeness::Respelt => None,
                 Some(_) => (strip.is_stated || *likeness >= Likeness::Respelt).then_some(Kind::Labelled(at, index)),
             })

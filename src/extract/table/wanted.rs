@@ -26,6 +26,9 @@ pub enum Purpose {
     Other,
 }
 
+/// No payment rests on these.
+pub const SIDE_FACTS: [Purpose; 3] = [Purpose::Code, Purpose::Unit, Purpose::Rate];
+
 /// Each purpose with the heading that says it, and the head that weighs it.
 const PURPOSES: [(Purpose, Concept, &str); 12] = [
     (Purpose::Description, DescriptionColumn, "column_description"),
@@ -68,6 +71,8 @@ pub struct WantedColumn {
     pub own: Concepts,
     /// A user named it, so its name and labels are headings too.
     pub is_users: bool,
+    /// The class has no such column, and its cells are dropped.
+    pub is_surplus: bool,
 }
 
 /// What a table's rows are, as far as its columns tell.
@@ -92,7 +97,7 @@ pub struct Wanted<'a> {
     pub name: &'a str,
     pub shape: Shape,
     pub columns: Vec<WantedColumn>,
-    /// One for each column; empty if none is a user's.
+    /// One for each column that is not surplus; empty if none is a user's.
     pub wordings: Vec<Wording>,
     /// No built-in class has it.
     pub is_users: bool,
@@ -116,7 +121,7 @@ impl<'a> Wanted<'a> {
                 table.column(&spec.name).is_some() && built_in.is_none_or(|it| it.column(&spec.name).is_none());
             let free = |purpose: Purpose| columns.iter().all(|column| column.purpose != purpose);
             let (purpose, own) = purpose_of(&spec, &free);
-            columns.push(WantedColumn { spec, purpose, own, is_users });
+            columns.push(WantedColumn { spec, purpose, own, is_users, is_surplus: false });
         }
         let has = |purpose: Purpose| columns.iter().any(|column| column.purpose == purpose);
         let shape = match () {
@@ -136,6 +141,21 @@ impl<'a> Wanted<'a> {
             is_order: class.name == Class::PURCHASE_ORDER,
             hints,
         }
+    }
+
+    /// A user's list of things and prices is read as an invoice's is, or the codes, units and rates that it does not ask
+    /// for would be taken for its words and figures. A column that is known only by its name could be any of those.
+    pub fn with_surplus(mut self) -> Self {
+        let is_like_an_invoices = self.shape == Shape::Priced && self.index_of(Purpose::Other).is_none();
+        let items = Class::built_in_named(Class::INVOICE).and_then(|invoice| invoice.table(Table::LINE_ITEMS));
+        for spec in items.filter(|_| self.is_users && is_like_an_invoices).into_iter().flat_map(|it| &it.columns) {
+            let is_free = |purpose: Purpose| SIDE_FACTS.contains(&purpose) && self.index_of(purpose).is_none();
+            let (purpose, own) = purpose_of(spec, &is_free);
+            if purpose != Purpose::Other && self.columns.iter().all(|column| column.spec.name != spec.name) {
+                self.columns.push(WantedColumn { spec: spec.clone(), purpose, own, is_users: false, is_surplus: true });
+            }
+        }
+        self
     }
 
     pub fn index_of(&self, purpose: Purpose) -> Option<usize> {

@@ -71,3 +71,45 @@ fn a_till_slip_that_is_an_invoice_has_the_paid_total_too() {
     let invoice = vouch::model::Class::built_in_named("invoice");
     assert_values(&extract::document(&[slip], None, &Knowledge::default(), invoice).record, &[("total", "12.40")]);
 }
+
+#[test]
+fn a_coupon_with_its_tax_letter_right_after_the_sign_is_taken_off() {
+    let items = ITEMS.replace(".49\n", ".49 A\nCoupon rye bread                      1.00-A\n");
+    let record = read(&format!(
+        "{items}\nTotal                                11.42\nCash                                 11.42"
+    ));
+    assert_eq!(lines(&record, &["amount"]), ["3.49", "-1.00", "2.19", "4.35", "2.39"]);
+}
+
+#[test]
+fn the_day_on_which_a_browser_printed_it_is_not_its_date() {
+    let items = ITEMS.replace("Date: 14 May 2025", "");
+    let blank = "\n".repeat(40);
+    let text = format!(
+        "26.08.25, 16:41\n\n{items}\nTotal     12.42\nMoment: 17.02.2025 09:12{blank}\nhttps://shop.example/receipt"
+    );
+    let mut printed = page(1, &text);
+    printed.height = printed.words[printed.words.len() - 1].rect.bottom + 10.0;
+    printed.words[..2].iter_mut().for_each(|word| (word.rect.top, word.rect.bottom) = (10.0, 20.0));
+    let record = read_with(printed, &Knowledge::default());
+    assert_eq!(record.value("transaction_date").or(record.value("invoice_date")), Some("2025-02-17"));
+}
+
+#[test]
+fn a_trade_and_a_legal_form_on_the_second_line_are_not_the_whole_shop() {
+    let slip = ITEMS.replace("!Corner Pantry Ltd", "GREEN LOTUS GARDEN\nRESTAURANT LTD");
+    let record = read_with(scanned(&format!("{slip}\nTotal     12.42\nCash      12.42")), &Knowledge::default());
+    assert_values(&record, &[("merchant_name", "GREEN LOTUS GARDEN RESTAURANT LTD")]);
+}
+
+#[test]
+fn a_count_and_a_price_under_an_item_are_no_part_of_its_name() {
+    let items = ITEMS.replace("4.35\n", "4.35\n  3 x 1.45\n").replace("2.19\n", "2.19\n  3 x 0.73\n");
+    let record = read(&format!(
+        "{items}\nTotal                                12.42\nCash                                 12.42"
+    ));
+    assert_eq!(
+        lines(&record, &["description", "quantity", "unit_price"])[1..3],
+        ["Oat milk one litre | 3 | 0.73", "Free range eggs | 3 | 1.45"]
+    );
+}

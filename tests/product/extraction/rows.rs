@@ -313,3 +313,24 @@ Shipping                                1           15.00         15.00
     let offered = shipping.runners_up.iter().map(|other| &other.value);
     assert!(shipping.value.iter().chain(offered).all(|value| &**value != "1"), "{shipping:?}");
 }
+
+#[test]
+fn a_scanned_comma_that_may_group_thousands_is_read_as_the_rows_amount_says() {
+    let body = "Description                           Qty      Unit price        Amount
+Bench vice                          2,000          120.00        240.00
+Oil stone                              30           2,000         60.00
+Claw hammer                             4           12.50         50.00";
+    let record = read_with(scanned(&letter(&format!("{body}\n\n{SUMS}"))), &Knowledge::default());
+    assert_eq!(lines(&record, &["quantity", "unit_price"]), ["2.000 | 120.00", "30 | 2.000", "4 | 12.50"]);
+}
+
+#[test]
+fn a_column_of_units_is_no_description() {
+    let body = "Marks          Model                  Quantity      Unit price    Amount
+N/M            KF-130X-W3               2    PCS        120.00    240.00
+               KF-190X-W2               3    PCS         20.00     60.00
+               KF-250X-W2               4    PCS         12.50     50.00";
+    let record = read(&letter(&format!("{body}\n\n{SUMS}")));
+    assert_eq!(lines(&record, &["quantity", "unit"]), ["2 | PCS", "3 | PCS", "4 | PCS"]);
+    assert!(!lines(&record, &["description"]).contains(&"PCS".to_owned()));
+}

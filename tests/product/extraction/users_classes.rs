@@ -105,3 +105,28 @@ Hose reel              Loading bay              3.2";
     let record = read_as(INSPECTION, &format!("{VISIT}\n{table}"));
     assert!(record.findings.iter().any(|it| it.message == "Pressure was not found. Is it the column “Reading”?"));
 }
+
+#[test]
+fn codes_and_units_that_a_class_does_not_ask_for_are_in_none_of_its_cells() {
+    let body = "Description                    Qty   Unit     VAT %     Price       Amount
+584130                           2   pcs         20    120.00       240.00
+Bench vice
+962339                           3   pcs         20     20.00        60.00
+Oil stone
+
+                                             Subtotal               300.00
+                                             VAT 20%                 60.00
+                                             Total                 £360.00";
+    let record = read_as(BILL, &letter(body));
+    assert_eq!(lines(&record, &["item"]), lines(&read(&letter(body)), &["description"]));
+    assert_eq!(lines(&record, &["qty", "price", "line_total"]), ["2 | 120.00 | 240.00", "3 | 20.00 | 60.00"]);
+    assert!(record.line_items().iter().all(|row| row.cells.len() == 4));
+}
+
+#[test]
+fn a_users_quantity_is_what_was_supplied() {
+    let body = "Description              Qty ordered    Qty shipped      Price       Amount
+Bench vice                         4              1     120.00       120.00
+Oil stone                          1              1      20.00        20.00";
+    assert_eq!(lines(&read_as(BILL, &letter(body)), &["qty"]), ["1", "1"]);
+}

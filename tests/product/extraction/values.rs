@@ -390,3 +390,31 @@ fn a_factor_a_maker_or_a_carrier_is_not_the_vendor_by_its_label() {
         assert_values(&record, &[("vendor_name", "Harbour Tools Ltd")]);
     }
 }
+
+#[test]
+fn a_series_and_its_number_are_one_however_they_are_padded() {
+    for printed in ["90    -    3796", "90    - 3796"] {
+        let head = format!("Invoice no:  {printed}\nInvoice date: 2 May 2025");
+        assert_values(&read(&invoice(&head, TOTALS)), &[("invoice_number", "90-3796")]);
+    }
+}
+
+#[test]
+fn the_company_that_a_japanese_invoice_addresses_is_the_buyer_and_the_other_the_vendor() {
+    let record = read(
+        "!請求書
+
+                                                       請求書番号 25-0031
+北山運送株式会社 御中                                    発行日 2025年6月20日
+〒600-0001 京都市下京区本町1-2-3
+                                                       株式会社若草文具
+                                                       〒530-0001 大阪市北区中町4-5-6
+                                                       登録番号: T1234567890123
+
+品目                    数量          単価          金額
+コピー用紙                 10           600         6,000
+
+                                      合計         ¥6,000",
+    );
+    assert_values(&record, &[("vendor_name", "株式会社若草文具"), ("buyer_name", "北山運送株式会社")]);
+}

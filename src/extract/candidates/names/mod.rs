@@ -56,11 +56,27 @@ pub fn find(text: &Text, table: Option<&FoundTable>) -> Vec<Candidate> {
             }
         }
     }
+    drop_bare_endings(&mut candidates);
     describe_repeats(&mut candidates, Concepts::PARTY_LABELS);
     describe_across_mentions(text, &mut candidates);
     addressing::describe(text, segments, &mut candidates);
     shop::describe(text, &mut candidates);
     candidates
+}
+
+/// "Trading Ltd" under "Harbour Tools" is the end of that name, and none by itself.
+fn drop_bare_endings(candidates: &mut Vec<Candidate>) {
+    let wrapped = candidates.iter().filter(|name| name.features.has("wrapped"));
+    let wrapped: Vec<String> = wrapped.map(|name| name.value.clone()).collect();
+    candidates.retain(|name| {
+        let is_bare = name.features.has("generic") && name.features.has("legal_form") && !name.features.has("wrapped");
+        !(is_bare && wrapped.iter().any(|whole| whole.ends_with(&name.value)))
+    });
+}
+
+/// Anywhere in it: Japanese may set it first.
+pub fn holds_legal_form(name: &Candidate) -> bool {
+    name.features.has_all(&["holds", LegalForm.name()])
 }
 
 /// Whether two names' keys may stand for one party: "Acme" and "Acme Trading".
@@ -139,6 +155,8 @@ fn describe_across_mentions(text: &Text, candidates: &mut [Candidate]) {
         (0..folded.tokens.len()).for_each(|token| *segments_with.entry(folded.word(token)).or_default() += 1);
     }
     let places: Vec<(String, At)> = candidates.iter().map(|name| (name.same.clone(), name.mention.at)).collect();
+    let is_addressed = |name: &Candidate| name.features.has("addressed") && holds_legal_form(name);
+    let addressed = candidates.iter().find(|name| is_addressed(name)).map(|name| name.same.clone());
     let mut addresses = 0;
     for candidate in candidates {
         let (at, folded) = (candidate.mention.at, &text.meaning(candidate.mention.at).folded);
@@ -159,6 +177,7 @@ fn describe_across_mentions(text: &Text, candidates: &mut [Candidate]) {
         };
         candidate.features.flag("twin_beside", places.iter().any(is_twin));
         let (key, features) = (&candidate.same, &mut candidate.features);
+        features.flag("another_is_addressed", addressed.as_ref().is_some_and(|other| !are_related(other, key)));
         told[key].iter().for_each(|name| features.add(&["somewhere", name]));
         features.flag("in_domain", domains.iter().any(|domain| matches_domain(key, domain)));
 

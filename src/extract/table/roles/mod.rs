@@ -17,7 +17,7 @@ use crate::extract::judge::{Claim, Judge, Question};
 use crate::extract::own::wording::Likeness;
 use crate::extract::weights::{Features, softmax};
 use crate::model::{FieldKind, Sums};
-use crate::parse::{self, Concept};
+use crate::parse::{self, Concept, Vocabulary};
 
 /// Arithmetic is tried on this many rows, among this many columns from the right.
 const TRIED_ROWS: usize = 12;
@@ -109,8 +109,8 @@ pub fn choose(
         let mut options: Vec<usize> =
             (0..columns.all.len()).filter(|&column| told[column].is_none() && ranker.is_open(index, column)).collect();
         let is_proved = ranker.keep_proved_factors(*purpose, &mut options);
-        if *purpose == Purpose::Quantity && !survey.wanted.is_order && !wanted[index].is_users {
-            ranker.keep_supplied(&mut options);
+        if *purpose == Purpose::Quantity && !survey.wanted.is_order {
+            ranker.keep_supplied(index, &mut options);
         }
         let heads = ["column", kind_head(spec.kind), purpose.head()];
         let claim = |column: Option<usize>| {
@@ -208,6 +208,7 @@ impl Ranker<'_> {
         let is_named = self.columns.all[column].heading.as_ref().is_some_and(|it| it.likeness(index).is_some());
         let is_taken = self.roles.iter().any(|role| role.column == Some(column));
         match wanted.purpose {
+            Purpose::Description if !is_named && self.names_nothing(column) => false,
             Purpose::Description if is_taken => stack.worded.0 * 2 > self.rows.len(),
             _ if is_taken => false,
             Purpose::Other => is_named,
@@ -222,6 +223,22 @@ impl Ranker<'_> {
             purpose if purpose.is_figure() => is_named || stack.figures.iter().any(Option::is_some),
             _ => is_named || !stack.cells.is_empty(),
         }
+    }
+
+    /// It holds only units or only amounts of money, and is not headed as a description.
+    fn names_nothing(&self, column: usize) -> bool {
+        let stack = &self.stacks[column];
+        let is_money =
+            |cell: &&Cell| cell.chunk.sort == Sort::Figure && cell.chunk.figure.is_some_and(|it| it.1.is_money());
+        !self.says(column, Concept::DescriptionColumn)
+            && (self.holds_units(column) || stack.worded.0 == 0 && stack.cells.iter().all(is_money))
+    }
+
+    fn holds_units(&self, column: usize) -> bool {
+        let (survey, cells) = (self.survey, &self.stacks[column].cells);
+        let printed = |cell: &&Cell| survey.strips[cell.strip].printed(survey.text, cell.chunk.atoms.clone());
+        cells.len() > 1
+            && cells.iter().all(|it| Vocabulary::get().meaning(&parse::key(&printed(it))).has(Concept::Unit))
     }
 
     fn says(&self, column: usize, concept: Concept) -> bool {
@@ -249,6 +266,7 @@ impl Ranker<'_> {
             wanted.is_users && likeness >= Some(Likeness::Respelt) && !self.stacks[column].cells.is_empty();
         self.names_surely(column, Some(index))
             || is_users_own
+            || wanted.columns[index].purpose == Purpose::Unit && self.holds_units(column)
             || wanted.shape == Shape::Ledger && (is_named || self.has_both_sides()) && is_only_amount
             || wanted.shape == Shape::Priced
                 && wanted.columns[index].purpose == Purpose::Description
@@ -294,15 +312,16 @@ impl Ranker<'_> {
         is_proved
     }
 
-    /// What was ordered is not the quantity where another column says what was supplied.
-    fn keep_supplied(&self, options: &mut Vec<usize>) {
+    /// What was ordered is not the quantity where another column says what was supplied, unless a user asks for it.
+    fn keep_supplied(&self, index: usize, options: &mut Vec<usize>) {
         let is_supplied = |&column: &usize| {
             self.says(column, Concept::QuantityColumn)
                 && !self.says(column, Concept::OrderedColumn)
                 && !self.stacks[column].cells.is_empty()
         };
         if options.iter().any(is_supplied) {
-            options.retain(|&column| !self.says(column, Concept::OrderedColumn));
+            let likeness = |column: usize| self.columns.all[column].heading.as_ref().and_then(|it| it.likeness(index));
+            options.retain(|&it| !self.says(it, Concept::OrderedColumn) || likeness(it) >= Some(Likeness::Respelt));
         }
     }
 

@@ -1,30 +1,25 @@
 //! A calibrated confidence for each cell of the likeliest reading. A sum vouches for amounts, not for words.
 
-use indexmap::IndexMap;
-use rust_decimal::Decimal;
+mod features;
+mod whole;
 
-use super::arithmetic::{Product, moves_by};
+use indexmap::IndexMap;
+
+pub use self::whole::TOO_LONG;
+use self::whole::gathered_doubts;
 use super::cells::{self, ReadRow};
-use super::figures::Echo;
 use super::readings::{self, Reading};
-use super::strips::Content;
 use super::survey::Survey;
 use super::tags::Head;
-use super::wanted::{Purpose, Shape};
+use super::wanted::{Purpose, SIDE_FACTS, Shape};
 use crate::extract::judge::{Claim, Judge, Question};
-use crate::extract::weights::{Features, compared, ordinal, probability, share};
+use crate::extract::weights::{Features, ordinal, probability};
 use crate::model::{Alternative, Class, Field, FieldKind, Finding, FindingCode, Origin, Row};
-use crate::parse::Concepts;
 
 /// Below this confidence a cell is marked for review.
 pub const SURE_OF_CELL: f32 = 0.95;
-/// A column that is doubted in so many rows, and in most, is one doubt about the table.
-const MANY_DOUBTS: usize = 3;
-/// A strip that is a row with this probability is not left out in silence.
-const MAY_BE_A_ROW: f32 = 0.25;
 /// The cells whose absence is judged too. No payment rests on the others.
 const EXPECTED: [Purpose; 4] = [Purpose::Description, Purpose::Quantity, Purpose::Price, Purpose::Amount];
-const SIDE_FACTS: [Purpose; 3] = [Purpose::Code, Purpose::Unit, Purpose::Rate];
 /// A side fact, or an absence, is marked only below this.
 const SURE_ENOUGH: f32 = 0.5;
 
@@ -42,7 +37,8 @@ pub fn rows(judge: &Judge, survey: &Survey, readings: &[Reading], class: &Class)
     if survey.wanted.shape == Shape::Ledger {
         carry_dates_down(survey, best, &mut rows);
     }
-    let messages = [gathered_doubts(survey, &mut rows), assessor.lost_row(class)].into_iter().flatten();
+    let of_long_table = assessor.doubt_by_length(&rows);
+    let messages = [gathered_doubts(survey, &mut rows), assessor.lost_row(class), of_long_table].into_iter().flatten();
     let finding = |message: String| Finding::new(FindingCode::UncertainLines, &[survey.wanted.name], message);
     (rows, messages.take(1).map(finding).collect())
 }
@@ -55,6 +51,7 @@ impl Assessor<'_> {
             let column = &wanted.columns[index];
             // A statement's amount may stand in either of two columns.
             let source = match column.purpose {
+                _ if column.is_surplus => return None,
                 Purpose::Debit | Purpose::Credit if is_ledger => return None,
                 Purpose::Amount if is_ledger => super::signs::column_of_amount(self.survey, row).unwrap_or(index),
                 _ => index,
@@ -152,11 +149,16 @@ impl Assessor<'_> {
         let heads = ["cell", if is_wording { "cell_of_words" } else { "cell_of_value" }, head_of(column.purpose)];
         field.confidence =
             probability(self.judge.score(&[(&heads, &features)], || Claim::rows([readings::values(survey, row)])));
-        // Where a user's own headings are all answered, only the steps before can be wrong.
-        if survey.wanted.is_users && legibility.is_none() && features.has_all(&["typed", "all"]) {
+        // Where a user's own headings are all answered, only the steps before can be wrong. Prices on a page are
+        // those that the confidences were fitted on.
+        let is_calibrated = survey.wanted.shape == Shape::Priced && !survey.strips[span.anchor].is_stated;
+        if survey.wanted.is_users && !is_calibrated && legibility.is_none() && features.has_all(&["typed", "all"]) {
             field.confidence = field.confidence.max(least);
         }
-        let is_side_fact = field.value.is_none() || SIDE_FACTS.contains(&column.purpose) && !column.is_users;
+        // "Invoice 4711" names its row's reference, whatever the columns are.
+        let is_named = column.purpose == Purpose::Reference && role.column.is_none();
+        let is_side_fact =
+            field.value.is_none() || is_named || SIDE_FACTS.contains(&column.purpose) && !column.is_users;
         field.needs_review = field.confidence < if is_side_fact { SURE_ENOUGH } else { SURE_OF_CELL };
 
         // A user's class states no check that would catch this.
@@ -180,66 +182,6 @@ impl Assessor<'_> {
             field.reason = format!("Under “{}”", heading.text);
         }
         field
-    }
-
-    /// Whether a statement's row leads to its balance from that of a neighbour. Untested for a first row
-    /// that does not, which follows from the opening balance.
-    fn moves_balance(&self, row: &ReadRow) -> Option<bool> {
-        let rows = &self.readings[0].rows;
-        let at = rows.binary_search_by_key(&row.span.anchor, |other| other.span.anchor).ok()?;
-        let balance = |row: &ReadRow| row.cell(self.survey, Purpose::Balance)?.amount();
-        let (own, amount) = (balance(row)?, row.worth?);
-        let others: Vec<_> = [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| balance(rows.get(at)?)).collect();
-        let follows = |other: &Decimal| moves_by(*other, own, amount);
-        Some(others.iter().any(follows)).filter(|holds| *holds || others.len() > 1)
-    }
-
-    /// How well the row as a whole answers the header that it stands under.
-    fn describe_row(&self, row: &ReadRow, features: &mut Features) {
-        let (survey, frame) = (self.survey, self.readings[0].frames.at(row.span.anchor));
-        let (wanted, facts) = (survey.wanted, &survey.facts[row.span.anchor]);
-        let printed = || (0..wanted.columns.len()).filter(|&index| frame.roles[index].column.is_some());
-        let is_filled = |index: &usize| row.cells[*index].as_ref().is_some_and(|cell| cell.value.is_some());
-        let is_headed =
-            |index: &usize| frame.heading_of(*index).is_some_and(|it| it.heads(wanted).any(|it| it == *index));
-        let is_typed =
-            |index: &usize| !matches!(wanted.columns[*index].spec.kind, FieldKind::Text | FieldKind::Paragraph);
-        let answers = share(printed().filter(is_filled).filter(is_headed).count(), printed().count());
-        let has_typed = printed().filter(is_filled).any(|index| is_typed(&index));
-        features.in_case("answers_header", answers, wanted.shape.name());
-        features.add(&["typed", if has_typed { answers } else { "no" }, wanted.shape.name()]);
-        features.add(&["columns_found", share(printed().count(), wanted.columns.len()), wanted.shape.name()]);
-        features.flag("follows_other_header", facts.follows_other_header);
-        features.flag("follows_total", facts.follows_total);
-    }
-
-    /// What a description's first line is like: a date, a label or a code is seldom how the name of a thing begins.
-    fn describe_opening(&self, row: &ReadRow, field: &Field, features: &mut Features) {
-        let (survey, frames) = (self.survey, &self.readings[0].frames);
-        let words = |strip: usize| Some((strip, frames.cell(survey, strip, Purpose::Description)?));
-        let Some((index, chunk)) = row.span.strips.clone().find_map(words).filter(|_| field.value.is_some()) else {
-            return;
-        };
-        let (strip, place) = (&survey.strips[index], compared(index as f32, row.span.anchor as f32, 0.0));
-        let (atoms, printed) = (&strip.atoms[chunk.atoms.clone()], strip.printed(survey.text, chunk.atoms.clone()));
-        let opening = survey.text.meaning(atoms[0].mention.at).opening(&(atoms[0].mention.bytes.start..usize::MAX));
-        let words = atoms.iter().filter(|atom| matches!(atom.content, Content::Word)).count();
-        let signs = [
-            ("no_words", words == 0),
-            ("few_words", words * 2 < atoms.len()),
-            ("date", atoms.iter().any(|atom| atom.is_date())),
-            ("figure", atoms[0].figure().is_some()),
-            ("colon", printed.contains(':')),
-            ("lower_case", printed.starts_with(char::is_lowercase)),
-            ("label", opening.is_some_and(|it| it.concepts.meets(Concepts::LABELS | Concepts::COLUMNS))),
-        ];
-        signs.into_iter().filter(|sign| sign.1).for_each(|(sign, _)| features.in_case("opening", sign, place));
-        // Words right above that no row has may be where this one begins.
-        let above = row.span.strips.start.checked_sub(1).filter(|&above| !survey.is_in_header(above));
-        if let Some(above) = above.filter(|&above| survey.facts[above].amounts == 0) {
-            let gap = survey.strips[above + 1].gap_after(&survey.strips[above]).unwrap_or(f32::MAX);
-            features.step("words_above", gap, &[0.3, 0.8]);
-        }
     }
 
     /// How surely OCR read a cell's words.
@@ -267,39 +209,6 @@ impl Assessor<'_> {
         others.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
         others
     }
-
-    /// A priced row that is left out, though it stands on a later page under the table's own header.
-    fn row_under_repeated_header(&self) -> Option<usize> {
-        let (survey, last) = (self.survey, self.readings[0].rows.last()?.span.anchor);
-        let headings = survey.header_of(last)?.concepts;
-        (last..survey.strips.len()).find(|&strip| {
-            survey.strips[strip].page > survey.strips[last].page
-                && survey.facts[strip].product == Some(Product::Several)
-                && !survey.facts[strip].follows_total
-                && survey.header_of(strip).is_some_and(|header| header.concepts == headings)
-        })
-    }
-
-    /// A table that may have lost a row says so, unless the class's own checks would.
-    fn lost_row(&self, class: &Class) -> Option<String> {
-        let (survey, best) = (self.survey, &self.readings[0]);
-        if let Some(strip) = self.row_under_repeated_header() {
-            return Some(format!("{} may be a row too", super::users::quoted(survey, strip)));
-        }
-        if best.echo >= Echo::Total || class.has_totals() && best.sum.is_some() {
-            return None;
-        }
-        let is_left_out = |&&strip: &&usize| {
-            best.tagged.probability(strip, Head::Anchor) > MAY_BE_A_ROW
-                && best.rows.binary_search_by_key(&strip, |row| row.span.anchor).is_err()
-        };
-        if let Some(&strip) = best.tagged.strips.iter().find(is_left_out) {
-            return Some(format!("{} may be a row too", super::users::quoted(survey, strip)));
-        }
-        let (sum, total) = best.sum.zip(survey.figures.largest_total())?;
-        let message = format!("The rows add up to {}, which no printed total does", crate::parse::shown(sum));
-        (survey.wanted.shape == Shape::Priced && best.echo == Echo::Nowhere && !total.is_zero()).then_some(message)
-    }
 }
 
 fn head_of(purpose: Purpose) -> &'static str {
@@ -311,22 +220,6 @@ fn head_of(purpose: Purpose) -> &'static str {
         Purpose::Other => "cell_named",
         _ => "cell_side_fact",
     }
-}
-
-/// One doubt is one stop: a column that is doubted throughout keeps the mark on its first cell, and makes a finding.
-fn gathered_doubts(survey: &Survey, rows: &mut [Row]) -> Option<String> {
-    let mut message = None;
-    for spec in survey.wanted.columns.iter().map(|column| &column.spec) {
-        let count = rows.len();
-        let cells = rows.iter_mut().filter_map(|row| row.cells.get_mut(&spec.name));
-        let mut doubted: Vec<&mut Field> =
-            cells.filter(|cell| cell.needs_review && cell.confidence > 0.0 && cell.reason.starts_with("No")).collect();
-        if doubted.len() >= MANY_DOUBTS && doubted.len() * 2 > count {
-            message.get_or_insert_with(|| format!("{}: {}", spec.title(), doubted[0].reason));
-            doubted.iter_mut().for_each(|cell| cell.needs_review = false);
-        }
-    }
-    message
 }
 
 /// A statement prints a day once, on its first row or over it.
