@@ -27,13 +27,12 @@ const PAPER: (f32, f32) = (0.4 * TEXT_HEIGHT, 0.25 * TEXT_HEIGHT);
 const MOST_STRAYS: usize = 120;
 
 /// Adds them to `glyphs`, and uses up the `bitmap`.
-pub fn read(engine: &mut Engine, bitmap: Bitmap, glyphs: &mut Vec<Glyph>) -> ort::Result<()> {
-    let (picture, to_page) = (bitmap.picture.clone(), bitmap.to_page);
-    for found in find(bitmap, glyphs) {
+pub fn read(engine: &mut Engine, mut bitmap: Bitmap, glyphs: &mut Vec<Glyph>) -> ort::Result<()> {
+    for found in find(&mut bitmap, glyphs) {
         // It is read without what stands beside it: a rule would be another `1`.
         let area = found.grown(OVERHANG / 2.0);
         let (corner, size) = (Affine::shift(area.left, area.top), (area.width(), area.height() + OVERHANG));
-        let alone = Scan { raster: picture.view(corner, size.0, size.1), size };
+        let alone = Scan { raster: bitmap.picture.view(corner, size.0, size.1), size };
         let strip = Strip {
             centre: (area.width() / 2.0, area.height() / 2.0),
             angle: 0.0,
@@ -43,25 +42,25 @@ pub fn read(engine: &mut Engine, bitmap: Bitmap, glyphs: &mut Vec<Glyph>) -> ort
         };
         let letters = recognise(engine, &alone, strip)?;
         if is_sure_number(&letters) {
-            super::append(glyphs, &letters, strip.placement().then(corner).then(to_page));
+            super::append(glyphs, &letters, strip.placement().then(corner).then(bitmap.to_page));
         }
     }
     Ok(())
 }
 
-/// Their boxes, in pixels.
-fn find(mut bitmap: Bitmap, glyphs: &[Glyph]) -> Vec<Rect> {
+/// Their boxes, in pixels. No ink is left in the `bitmap`.
+fn find(bitmap: &mut Bitmap, glyphs: &[Glyph]) -> Vec<Rect> {
     let to_pixels = bitmap.to_page.inverse();
     let boxes = |holds: fn(char) -> bool| -> Vec<Rect> {
         glyphs.iter().filter(|it| holds(it.character)).map(|it| to_pixels.rect(it.rect)).collect()
     };
     let (letters, figures) = (boxes(|it| it != ' '), boxes(char::is_numeric));
-    erase_rules(&mut bitmap);
+    erase_rules(bitmap);
     let width = bitmap.width;
     for (x, y) in letters.iter().flat_map(|letter| Bitmap::pixels(letter.grown(OVERHANG))).filter(|it| it.0 < width) {
         bitmap.ink.get_mut(y * width + x).into_iter().for_each(|ink| *ink = false);
     }
-    let mut digits = patches(bitmap);
+    let mut digits = patches(&mut bitmap.ink, width);
     digits.retain(|it| DIGIT_HEIGHTS.contains(&it.height()) && !(it.width() <= BAR.0 && it.height() >= BAR.1));
     digits.sort_by(|a, b| a.left.total_cmp(&b.left));
     let is_level = |own: Rect, other: Rect| own.overlap_y(other) * 2.0 > own.height();
@@ -85,26 +84,27 @@ fn find(mut bitmap: Bitmap, glyphs: &[Glyph]) -> Vec<Rect> {
 
 fn erase_rules(bitmap: &mut Bitmap) {
     let width = bitmap.width;
-    let mut rules = Vec::new();
+    let mut kept = bitmap.ink.clone();
     // How many pixels of ink lie unbroken above each of a row, and to the left of the present one.
     let (mut above, mut before) = (vec![0; width], 0);
     for (y, row) in bitmap.ink.chunks_exact(width).enumerate() {
         for (x, (&is_ink, above)) in row.iter().zip(&mut above).enumerate() {
             (*above, before) = if is_ink { (*above + 1, if x == 0 { 1 } else { before + 1 }) } else { (0, 0) };
-            for (length, step) in [(*above, width), (before, 1)].into_iter().filter(|it| it.0 >= SHORTEST_RULE) {
-                let new = if length == SHORTEST_RULE { SHORTEST_RULE } else { 1 };
-                rules.extend((0..new).map(|back| (y * width + x - back * step, if step == 1 { width } else { 1 })));
+            for (length, along, across) in [(*above, width, 1), (before, 1, width)] {
+                let new = if length == SHORTEST_RULE { SHORTEST_RULE } else { usize::from(length > SHORTEST_RULE) };
+                let pixels = (0..new).map(|back| y * width + x - back * along);
+                // A rule's ragged edges go with it.
+                for at in pixels.flat_map(|at| [at.saturating_sub(across), at, at + across]) {
+                    kept.get_mut(at).into_iter().for_each(|ink| *ink = false);
+                }
             }
         }
     }
-    // A rule's ragged edges go with it.
-    for at in rules.into_iter().flat_map(|(at, across)| [at.saturating_sub(across), at, at + across]) {
-        bitmap.ink.get_mut(at).into_iter().for_each(|ink| *ink = false);
-    }
+    bitmap.ink = kept;
 }
 
 /// The box of each connected patch of ink.
-fn patches(Bitmap { mut ink, width, .. }: Bitmap) -> Vec<Rect> {
+fn patches(ink: &mut [bool], width: usize) -> Vec<Rect> {
     let pixel = |at: usize| {
         let (x, y) = ((at % width) as f32, (at / width) as f32);
         Rect::new(x, y, x + 1.0, y + 1.0)
@@ -143,8 +143,8 @@ mod tests {
         }
         let glyphs = [Glyph { character: '7', rect: Rect::new(20.0, 40.0, 30.0, 60.0), bold: false, confidence: 1.0 }];
         let size = (300.0, 120.0);
-        let bitmap = Bitmap::of(&Scan { raster, size }, (Affine::shift(0.0, 0.0), size), &glyphs).unwrap();
-        find(bitmap, &glyphs).into_iter().map(|it| (it.left, it.width())).collect()
+        let mut bitmap = Bitmap::of(&Scan { raster, size }, (Affine::shift(0.0, 0.0), size), &glyphs).unwrap();
+        find(&mut bitmap, &glyphs).into_iter().map(|it| (it.left, it.width())).collect()
     }
 
     #[test]

@@ -69,6 +69,11 @@ impl Assessor<'_> {
         (0..wanted.columns.len()).filter_map(assessed).collect()
     }
 
+    /// It lists a thing with its price, in cells that no file states.
+    fn is_priced_on_a_page(&self, row: &ReadRow) -> bool {
+        self.survey.wanted.shape == Shape::Priced && !self.survey.strips[row.span.anchor].is_stated
+    }
+
     /// The same row in each reading that has it, with that reading's probability.
     fn versions<'r>(&'r self, row: &'r ReadRow) -> impl Iterator<Item = (&'r ReadRow, f32)> {
         self.readings.iter().filter_map(|reading| {
@@ -151,8 +156,11 @@ impl Assessor<'_> {
             probability(self.judge.score(&[(&heads, &features)], || Claim::rows([readings::values(survey, row)])));
         // Where a user's own headings are all answered, only the steps before can be wrong. Prices on a page are
         // those that the confidences were fitted on.
-        let is_calibrated = survey.wanted.shape == Shape::Priced && !survey.strips[span.anchor].is_stated;
-        if survey.wanted.is_users && !is_calibrated && legibility.is_none() && features.has_all(&["typed", "all"]) {
+        if survey.wanted.is_users
+            && !self.is_priced_on_a_page(row)
+            && legibility.is_none()
+            && features.has_all(&["typed", "all"])
+        {
             field.confidence = field.confidence.max(least);
         }
         // "Invoice 4711" names its row's reference, whatever the columns are.

@@ -21,8 +21,7 @@ const MAY_BE_A_ROW: f32 = 0.25;
 impl Assessor<'_> {
     /// Rows are read alike, so a mistake in one is likely in all, and a longer table must be surer.
     pub(super) fn doubt_by_length(&self, rows: &[Row]) -> Option<String> {
-        let (wanted, first) = (self.survey.wanted, self.readings[0].rows[0].span.anchor);
-        let is_guessed = wanted.shape == Shape::Priced && !self.survey.strips[first].is_stated;
+        let (wanted, is_guessed) = (self.survey.wanted, self.is_priced_on_a_page(&self.readings[0].rows[0]));
         let mut columns = wanted.columns.iter().filter(|column| is_guessed && EXPECTED.contains(&column.purpose));
         let doubted = columns.find(|column| {
             let cells = rows.iter().filter(|row| !row.is_marked()).filter_map(|row| row.cells.get(&column.spec.name));
@@ -70,7 +69,7 @@ fn is_too_long(confidences: impl Iterator<Item = f32>) -> bool {
     expected > MOST_EXPECTED_WRONG.max(count * (1.0 - SURE_OF_COLUMN))
 }
 
-/// One doubt is one stop: a column that is doubted throughout keeps the mark on its first cell, and makes a finding.
+/// One doubt is one stop: a column that is doubted throughout makes a finding in place of its marks.
 pub(super) fn gathered_doubts(survey: &Survey, rows: &mut [Row]) -> Option<String> {
     let mut message = None;
     for spec in survey.wanted.columns.iter().map(|column| &column.spec) {
